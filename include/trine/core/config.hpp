@@ -1,0 +1,42 @@
+// What Trine needs to know about the compiler, and the guard on the same-bits flags.
+#pragma once
+
+#if !defined(TRINE_ALLOW_DIFFERENT_BITS)
+#if !defined(TRINE_SAME_BITS_FLAGS)
+#error \
+    "Trine: this file lacks the flags that give the same bits in every mode. Build it with the flags of the trine or trine-cuda package, or define TRINE_ALLOW_DIFFERENT_BITS to give up that promise."
+#elif defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error \
+    "Trine: -ffast-math and its parts change results, so modes would not give the same bits. Remove the flag, or define TRINE_ALLOW_DIFFERENT_BITS to give up that promise."
+#endif
+#endif
+
+// TRINE_HD marks a function that runs on the host and on the GPU.
+// TRINE_NVCC is 1 in a file that nvcc compiles; TRINE_DEVICE_PASS is 1 while it emits GPU code.
+#if defined(__CUDACC__)
+#define TRINE_NVCC 1
+#define TRINE_HD __host__ __device__
+#define TRINE_COMPILER_NAMESPACE nvcc
+#else
+#define TRINE_NVCC 0
+#define TRINE_HD
+#define TRINE_COMPILER_NAMESPACE host
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define TRINE_DEVICE_PASS 1
+#define TRINE_UNROLL _Pragma("unroll")
+#else
+#define TRINE_DEVICE_PASS 0
+#define TRINE_UNROLL
+#endif
+
+// A function that must take on its caller's vector target.
+#if defined(__GNUC__)
+#define TRINE_INLINE inline __attribute__((always_inline))
+#define TRINE_NOINLINE __attribute__((noinline))
+#else
+#define TRINE_INLINE __forceinline
+#define TRINE_NOINLINE __declspec(noinline)
+#endif
