@@ -1,0 +1,3 @@
+#include "support/harness.hpp"
+
+int main(int argc, char** argv) { return bench::run_groups(argc, argv); }

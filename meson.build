@@ -1,0 +1,29 @@
+project(
+  'trine',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: [
+    'cpp_std=c++20',
+    'debug=false',
+    'default_library=static',
+    'optimization=2',
+    'warning_level=2',
+  ],
+)
+
+subdir('toolchain')
+subdir('src')
+
+if not meson.is_subproject()
+  foreach part : ['samples', 'benchmarks']
+    if get_option(part)
+      subdir(part)
+    endif
+  endforeach
+  if get_option('tests')
+    subdir('test')
+  endif
+endif
+
+summary({'CUDA': have_cuda, 'MPI': have_mpi}, bool_yn: true)

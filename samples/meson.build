@@ -1,0 +1,26 @@
+# One dictionary per sample, built from NAME.cpp as samples/NAME in the build folder:
+#   name          also the source file's stem
+#   args          what the tests add to `--mode MODE`, to keep the run short
+#   self_check    false if it does not check its own answer and so has a test of its own
+#   dependencies  extra libraries
+#   ranks         the number of MPI ranks that the tests start
+samples = [
+]
+
+sample_programs = {}
+foreach sample : samples
+  if 'ranks' in sample and not have_mpi
+    continue
+  endif
+  flags = 'ranks' in sample ? mpi_flags : []
+  source = files(sample['name'] + '.cpp')
+  sample_programs += {
+    sample['name']: executable(
+      sample['name'],
+      have_cuda ? nvcc_compile.process(source, extra_args: nvcc_trine_flags + flags) : source,
+      cpp_args: flags,
+      dependencies: [trine_dep, threads_dep, cudart_dep, sample.get('dependencies', [])],
+      link_language: 'cpp',
+    ),
+  }
+endforeach

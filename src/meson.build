@@ -1,0 +1,30 @@
+trine_sources = files(
+  'error.cpp',
+)
+
+# These call the CUDA runtime. The host compiler builds them.
+trine_cuda_sources = files(
+)
+
+# These take their place in a build without CUDA.
+trine_no_cuda_sources = files(
+)
+
+public_include = include_directories('../include')
+
+trine_library = library(
+  'trine',
+  trine_sources,
+  have_cuda ? trine_cuda_sources : trine_no_cuda_sources,
+  cpp_args: host_flags,
+  include_directories: public_include,
+  dependencies: [tbb_dep, fmt_dep, threads_dep, cudart_dep],
+  version: meson.project_version(),
+  install: true,
+)
+
+trine_dep = declare_dependency(
+  compile_args: host_flags,
+  include_directories: public_include,
+  link_with: trine_library,
+)

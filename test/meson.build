@@ -1,0 +1,77 @@
+# Each area adds dictionaries to `tests`, one per executable, with these keys:
+#   name          the executable is test/NAME in the build folder
+#   sources       compiled by nvcc when CUDA is on, and by the host compiler otherwise
+#   host_sources  always compiled by the host compiler
+#   cuda_sources  compiled by nvcc, and left out without CUDA
+#   flags         extra -D and -I options for all of them
+#   dependencies  extra libraries; the test is skipped if one was not found
+#   args, env     of the run; env is a dictionary
+#   cpu_targets   false for one run in place of one per vector target
+#   long          true if it has cases in the test suite "long"
+#   own_main      true if it defines main
+#   ranks         a list of MPI rank counts, with one run under mpirun for each
+tests = []
+subdir('core')
+subdir('math')
+
+cpp.has_header('doctest/doctest.h', required: true)
+test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
+test_runner = static_library('runner', 'support/runner.cpp', cpp_args: test_flags)
+test_main = static_library('main', 'support/main.cpp', cpp_args: test_flags)
+skip = find_program('support/skip')
+
+add_test_setup('quick', exclude_suites: ['long'], is_default: true)
+
+foreach entry : tests
+  name = entry['name']
+  dependencies = entry.get('dependencies', [])
+  complete = true
+  foreach needed : dependencies
+    complete = complete and needed.found()
+  endforeach
+  if not complete
+    test(name, skip, args: 'a library that this test needs is not installed')
+    continue
+  endif
+
+  flags = test_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
+  sources = entry.get('sources', [])
+  if have_cuda
+    sources += entry.get('cuda_sources', [])
+    if sources.length() > 0
+      sources = nvcc_compile.process(sources, extra_args: nvcc_trine_flags + flags)
+    endif
+  endif
+  program = executable(
+    name,
+    sources,
+    entry.get('host_sources', []),
+    cpp_args: flags,
+    dependencies: [trine_dep, threads_dep, cudart_dep, dependencies],
+    link_with: entry.get('own_main', false) ? test_runner : [test_main, test_runner],
+    link_language: 'cpp',
+  )
+
+  args = entry.get('args', [])
+  env = entry.get('env', {})
+  if 'ranks' in entry
+    foreach count : entry['ranks']
+      launch = [mpirun_flags, '-n', count.to_string(), program, args]
+      test(f'@name@ on @count@ ranks', mpirun, args: launch, env: env, timeout: 300)
+    endforeach
+  elif entry.get('cpu_targets', true)
+    foreach target : ['baseline', 'avx2', 'avx512']
+      forced = env + {'TRINE_CPU_TARGET': target}
+      test(f'@name@ @target@', program, args: args, env: forced, timeout: 300)
+    endforeach
+  else
+    test(name, program, args: args, env: env, timeout: 300)
+  endif
+  if entry.get('long', false)
+    test(f'@name@ long', program, args: args + '--long', env: env, suite: 'long', timeout: 0)
+  endif
+endforeach
+
+if get_option('samples')
+  subdir('samples')
+endif
