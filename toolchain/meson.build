@@ -55,7 +55,7 @@ if have_cuda
   )
 
   # One front-end pass, for the lowest architecture. Newer cards compile its PTX when they load it.
-  architectures = get_option('cuda_architectures')
+  architectures = get_option('gpu_architectures')
   if architectures == ['native']
     architecture_flags = ['-arch=native']
   else
