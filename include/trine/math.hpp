@@ -2,3 +2,4 @@
 #pragma once
 
 #include <trine/math/exact.hpp>
+#include <trine/math/log.hpp>
