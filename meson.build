@@ -8,12 +8,14 @@ project(
     'debug=false',
     'default_library=static',
     'optimization=2',
+    'pkgconfig.relocatable=true',
     'warning_level=2',
   ],
 )
 
 subdir('toolchain')
 subdir('src')
+subdir('packaging')
 
 if not meson.is_subproject()
   foreach part : ['samples', 'benchmarks']
