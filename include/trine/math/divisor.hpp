@@ -1,0 +1,95 @@
+// Division by a run-time constant, as a multiplication and shifts. The method is that of Granlund
+// and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
+#pragma once
+
+#include <type_traits>
+
+#include <trine/core/config.hpp>
+#include <trine/core/error.hpp>
+#include <trine/math/integer.hpp>
+#include <trine/math/scalar.hpp>
+
+namespace trine::detail {
+
+// An integer that the built-in `/` would convert to T's width and signedness.
+template <class N, class T>
+concept DividendOf = Integer<N> && sizeof(std::common_type_t<N, T>) == sizeof(T) &&
+                     std::is_signed_v<std::common_type_t<N, T>> == std::is_signed_v<T>;
+
+}  // namespace trine::detail
+
+namespace trine::math {
+
+// Prepared on the host, then used in any mode. `/` and `%` give what the built-in operators give.
+// The one quotient that overflows, the most negative number over -1, wraps to itself.
+template <detail::Word T>
+class Divisor {
+ public:
+  // Divides by 1.
+  Divisor() = default;
+
+  // Throws if the divisor is 0 or does not fit in T.
+  template <detail::WholeNumber D>
+  explicit Divisor(D divisor) : value_(math::saturate_cast<T>(divisor)) {
+    if (divisor == 0) detail::fail(ErrorCode::InvalidArgument, "Divisor: the divisor is zero");
+    if (static_cast<D>(value_) != divisor) {
+      detail::fail(ErrorCode::InvalidArgument, "Divisor: the divisor does not fit in its type");
+    }
+    const auto magnitude = static_cast<Bits>(math::abs(value_));
+    int bits = width - math::countl_zero(magnitude - 1);  // ceil(log2(magnitude))
+    if constexpr (std::is_signed_v<T>) bits = (math::max)(bits, 1);
+    // The multiplier has one bit more than T. That bit is dropped here and made up by an addition.
+    const int scale = std::is_signed_v<T> ? bits - 1 : bits;
+    const detail::Uint128 excess = (detail::Uint128{1} << scale) % magnitude;
+    multiplier_ = static_cast<T>((excess << width) / magnitude + 1);
+    first_shift_ = (math::min)(bits, 1);
+    last_shift_ = bits - first_shift_;
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE T value() const { return value_; }
+
+  template <detail::DividendOf<T> N>
+  friend TRINE_HD TRINE_INLINE T operator/(N n, const Divisor& d) {
+    return d.quotient(static_cast<T>(n));
+  }
+
+  template <detail::DividendOf<T> N>
+  friend TRINE_HD TRINE_INLINE T operator%(N n, const Divisor& d) {
+    return static_cast<T>(static_cast<Bits>(n) -
+                          static_cast<Bits>(n / d) * static_cast<Bits>(d.value_));
+  }
+
+  friend TRINE_HD TRINE_INLINE T& operator/=(T& n, const Divisor& d) { return n = n / d; }
+  friend TRINE_HD TRINE_INLINE T& operator%=(T& n, const Divisor& d) { return n = n % d; }
+
+ private:
+  using Bits = detail::Bits<T>;
+  static constexpr int width = detail::width<T>;
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE T quotient(T n) const {
+    const T high = math::mul_hi(multiplier_, n);
+    if constexpr (std::is_unsigned_v<T>) {
+      return (high + ((n - high) >> first_shift_)) >> last_shift_;
+    } else {
+      const T floored =
+          static_cast<T>(static_cast<Bits>(n) + static_cast<Bits>(high)) >> last_shift_;
+      const Bits truncated = static_cast<Bits>(floored) - static_cast<Bits>(n >> (width - 1));
+      const auto sign = static_cast<Bits>(value_ >> (width - 1));
+      return static_cast<T>((truncated ^ sign) - sign);
+    }
+  }
+
+  T value_ = 1;
+  T multiplier_ = 1;
+  int first_shift_ = 0;
+  int last_shift_ = 0;
+};
+
+template <detail::Word T>
+Divisor(T) -> Divisor<T>;
+
+}  // namespace trine::math
+
+namespace trine {
+using math::Divisor;
+}  // namespace trine
