@@ -16,6 +16,26 @@ template <class N, class T>
 concept DividendOf = Integer<N> && sizeof(std::common_type_t<N, T>) == sizeof(T) &&
                      std::is_signed_v<std::common_type_t<N, T>> == std::is_signed_v<T>;
 
+// mul_hi in a form that vectorises. No vector unit has the high half of a 64-bit product, so the
+// CPU builds it from 32-bit halves.
+template <Word T>
+TRINE_HD TRINE_INLINE T lanewise_mul_hi(T a, T b) {
+  if constexpr (TRINE_DEVICE_PASS || sizeof(T) == 4) {
+    return math::mul_hi(a, b);
+  } else {
+    constexpr Bits<T> half = 0xFFFFFFFF;
+    const auto x = static_cast<Bits<T>>(a);
+    const auto y = static_cast<Bits<T>>(b);
+    const Bits<T> middle = (x >> 32) * (y & half) + ((x & half) * (y & half) >> 32);
+    const Bits<T> carry = (x & half) * (y >> 32) + (middle & half);
+    Bits<T> high = (x >> 32) * (y >> 32) + (middle >> 32) + (carry >> 32);
+    if constexpr (std::is_signed_v<T>) {
+      high -= (static_cast<Bits<T>>(a >> 63) & y) + (static_cast<Bits<T>>(b >> 63) & x);
+    }
+    return static_cast<T>(high);
+  }
+}
+
 }  // namespace trine::detail
 
 namespace trine::math {
@@ -67,7 +87,7 @@ class Divisor {
   static constexpr int width = detail::width<T>;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE T quotient(T n) const {
-    const T high = math::mul_hi(multiplier_, n);
+    const T high = detail::lanewise_mul_hi(multiplier_, n);
     if constexpr (std::is_unsigned_v<T>) {
       return (high + ((n - high) >> first_shift_)) >> last_shift_;
     } else {
