@@ -1,3 +1,11 @@
+thrust_flags = ['-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB']
+foreach folder : ['include/cccl', 'include']
+  if fs.is_dir(cuda_root / folder)
+    thrust_flags += '-isystem' + cuda_root / folder
+  endif
+endforeach
+cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
+
 # Each area adds dictionaries to `benchmarks`, one per executable, with these keys:
 #   name          the executable is benchmarks/NAME in the build folder
 #   sources       Trine's side, built as a user would: by nvcc when CUDA is on, at the project's -O2
@@ -5,6 +13,7 @@
 #   native_peers  the same, with -march=native
 #   cuda_peers    nvcc at -O3 without Trine's flags; left out without CUDA
 #   host_sources  host compiler with Trine's flags and `host_flags`, such as -mfma
+#   flags         extra -D and -I options for all of them
 #   dependencies  extra libraries; the benchmark is left out if one was not found
 #   ranks         the number of MPI ranks to start
 benchmarks = []
@@ -20,14 +29,6 @@ bench_harness = static_library(
   dependencies: [benchmark_dep, fmt_dep],
 )
 
-thrust_flags = ['-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB']
-foreach folder : ['include/cccl', 'include']
-  if fs.is_dir(cuda_root / folder)
-    thrust_flags += '-isystem' + cuda_root / folder
-  endif
-endforeach
-cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
-
 foreach entry : benchmarks
   name = entry['name']
   dependencies = entry.get('dependencies', [])
@@ -39,7 +40,7 @@ foreach entry : benchmarks
     warning(f'The benchmark @name@ is skipped: a library that it needs is not installed.')
     continue
   endif
-  flags = bench_flags + ('ranks' in entry ? mpi_flags : [])
+  flags = bench_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
 
   parts = []
   foreach key, tuning : {'peers': [], 'native_peers': ['-march=native']}
@@ -54,8 +55,8 @@ foreach entry : benchmarks
     endif
   endforeach
 
-  sources = entry['sources']
-  if have_cuda
+  sources = entry.get('sources', [])
+  if have_cuda and 'sources' in entry
     sources = [nvcc_compile.process(sources, extra_args: nvcc_trine_flags + flags)]
     if 'cuda_peers' in entry
       peer_flags = ['-O3', '--extended-lambda', '--expt-relaxed-constexpr'] + flags
@@ -76,7 +77,8 @@ foreach entry : benchmarks
     sources,
     cpp_args: flags,
     dependencies: [trine_dep, threads_dep, cudart_dep, benchmark_dep, dependencies],
-    link_with: [bench_harness, parts],
+    link_with: bench_harness,
+    link_whole: parts,
     link_language: 'cpp',
   )
   if 'ranks' in entry

@@ -8,11 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-COLUMNS = "group work peer trine_seconds peer_seconds ratio low high target".split()
-
 build, filters = Path(sys.argv[1]), sys.argv[2:]
 results = build.resolve() / "results.tsv"
-results.write_text("\t".join(COLUMNS) + "\n")
+results.unlink(missing_ok=True)
 
 failed = []
 programs = json.loads((build / "meson-info/intro-benchmarks.json").read_text())

@@ -120,6 +120,15 @@ double print_row(const Row& row, double trine, double peer, const std::vector<do
   return ratio;
 }
 
+void save_to(const std::string& path) {
+  std::ofstream& file = session().saved;
+  file.open(path, std::ios::app | std::ios::ate);
+  if (!file) throw std::runtime_error("cannot write " + path);
+  if (file.tellp() == 0) {
+    file << "group\twork\tpeer\ttrine_seconds\tpeer_seconds\tratio\tlow\thigh\ttarget" << std::endl;
+  }
+}
+
 bool wanted(const std::string& work) { return std::regex_search(work, session().row_filter); }
 
 }  // namespace
@@ -171,8 +180,7 @@ int run_groups(int argc, char** argv) try {
   for (int i = 1; i < argc; ++i) {
     const std::string word = argv[i];
     if (word == "--save" && i + 1 < argc) {
-      session().saved.open(argv[++i], std::ios::app);
-      if (!session().saved) throw std::runtime_error(fmt::format("cannot write {}", argv[i]));
+      save_to(argv[++i]);
     } else if (word == "--no-header") {
       header = false;
     } else if (word.starts_with("--") || filters.size() == 2) {
