@@ -1,5 +1,6 @@
 trine_sources = files(
   'error.cpp',
+  'math/huge_angles.cpp',
 )
 
 # These call the CUDA runtime. The host compiler builds them.

@@ -1,0 +1,64 @@
+// sin, cos and tan, over the whole range of each type.
+#pragma once
+
+#include <trine/math/angle.hpp>
+
+// A branch to the reduction of huge angles would stop a loop from vectorising. g++ does vectorise
+// an unconditional call, to variants in src/math/ that test a whole vector at once.
+#if defined(__x86_64__) && defined(__ELF__) && !defined(__clang__) && !TRINE_DEVICE_PASS
+#define TRINE_VECTOR_CALLS 1
+extern "C" {
+__attribute__((const, nothrow, simd("notinbranch"))) float trine_mend_float(float function, float x,
+                                                                            float ordinary);
+__attribute__((const, nothrow, simd("notinbranch"))) double trine_mend_double(double function,
+                                                                              double x,
+                                                                              double ordinary);
+}
+#else
+#define TRINE_VECTOR_CALLS 0
+#endif
+
+namespace trine::detail::elementary {
+
+template <Trig Function, Real T>
+TRINE_HD TRINE_INLINE T trig(T x) {
+  const T ordinary = evaluate(Function, x, reduce_angle(abs(x)));
+#if TRINE_VECTOR_CALLS
+  if constexpr (is_float<T>) {
+    return trine_mend_float(static_cast<int>(Function), x, ordinary);
+  } else {
+    return trine_mend_double(static_cast<int>(Function), x, ordinary);
+  }
+#else
+  return mend_if_huge(Function, x, ordinary);
+#endif
+}
+
+}  // namespace trine::detail::elementary
+
+namespace trine::math {
+
+template <detail::Arithmetic A, class T = detail::Promoted<A>>
+TRINE_HD TRINE_INLINE T sin(A x) {
+  return detail::elementary::trig<detail::elementary::Trig::Sin>(static_cast<T>(x));
+}
+
+template <detail::Arithmetic A, class T = detail::Promoted<A>>
+TRINE_HD TRINE_INLINE T cos(A x) {
+  return detail::elementary::trig<detail::elementary::Trig::Cos>(static_cast<T>(x));
+}
+
+template <detail::Arithmetic A, class T = detail::Promoted<A>>
+TRINE_HD TRINE_INLINE T tan(A x) {
+  return detail::elementary::trig<detail::elementary::Trig::Tan>(static_cast<T>(x));
+}
+
+// The same bits as sin and cos, which share their work once inlined.
+template <detail::Arithmetic A, class T = detail::Promoted<A>>
+TRINE_HD TRINE_INLINE void sincos(A x, std::type_identity_t<T>* sine,
+                                  std::type_identity_t<T>* cosine) {
+  *sine = math::sin(x);
+  *cosine = math::cos(x);
+}
+
+}  // namespace trine::math

@@ -1,0 +1,58 @@
+// What g++ calls from sin, cos and tan: mend_if_huge for one value, and for each vector width
+// under the name that the x86-64 vector function ABI gives it. trig.hpp stays out of this file,
+// since its declarations would make g++ write slower variants of its own.
+#include <trine/math/angle.hpp>
+
+#if defined(__x86_64__) && defined(__ELF__)
+
+#include <immintrin.h>
+
+namespace {
+
+using trine::detail::elementary::largest_ordinary_angle;
+using trine::detail::elementary::Trig;
+
+// The function comes as a T, so that a vector of them fills one register like the others.
+template <class T>
+T mend(T function, T x, T ordinary) {
+  return mend_if_huge(static_cast<Trig>(static_cast<int>(function)), x, ordinary);
+}
+
+}  // namespace
+
+// ANY_HUGE is an expression in `x` and `limit`. The loop stands apart so that the common case
+// needs no stack frame.
+#define TRINE_VARIANT(T, Vector, abi, isa, ANY_HUGE)                                               \
+  __attribute__((target(isa), noinline)) static Vector mend_lanes_##abi(Vector function, Vector x, \
+                                                                        Vector result) {           \
+    for (unsigned i = 0; i < sizeof(Vector) / sizeof(T); ++i) {                                    \
+      result[i] = mend(function[i], x[i], result[i]);                                              \
+    }                                                                                              \
+    return result;                                                                                 \
+  }                                                                                                \
+  extern "C" __attribute__((target(isa)))                                                          \
+  Vector _ZGV##abi##vvv_trine_mend_##T(Vector function, Vector x, Vector ordinary) {               \
+    const Vector limit = Vector{} + largest_ordinary_angle<T>;                                     \
+    return (ANY_HUGE) ? mend_lanes_##abi(function, x, ordinary) : ordinary;                        \
+  }
+
+TRINE_VARIANT(float, __m128, bN4, "sse2", _mm_movemask_ps(limit - _mm_max_ps(x, -x)))
+TRINE_VARIANT(double, __m128d, bN2, "sse2", _mm_movemask_pd(limit - _mm_max_pd(x, -x)))
+TRINE_VARIANT(float, __m256, cN8, "avx", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
+TRINE_VARIANT(double, __m256d, cN4, "avx", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
+TRINE_VARIANT(float, __m256, dN8, "avx2", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
+TRINE_VARIANT(double, __m256d, dN4, "avx2", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
+TRINE_VARIANT(float, __m512, eN16, "avx512f",
+              _mm512_cmp_ps_mask(_mm512_abs_ps(x), limit, _CMP_GT_OQ))
+TRINE_VARIANT(double, __m512d, eN8, "avx512f",
+              _mm512_cmp_pd_mask(_mm512_abs_pd(x), limit, _CMP_GT_OQ))
+
+extern "C" float trine_mend_float(float function, float x, float ordinary) {
+  return mend(function, x, ordinary);
+}
+
+extern "C" double trine_mend_double(double function, double x, double ordinary) {
+  return mend(function, x, ordinary);
+}
+
+#endif
