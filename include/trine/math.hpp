@@ -3,6 +3,7 @@
 
 #include <trine/math/atomic.hpp>
 #include <trine/math/complex.hpp>
+#include <trine/math/complex_functions.hpp>
 #include <trine/math/divisor.hpp>
 #include <trine/math/erf.hpp>
 #include <trine/math/exact.hpp>

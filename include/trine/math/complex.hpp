@@ -19,17 +19,11 @@ concept ComplexOf = std::is_same_v<typename Other::value_type, T> &&
   Other(part, part);
 };
 
-// The rounding error of product = a * b.
-template <Real T>
-TRINE_HD TRINE_INLINE T product_error(T a, T b, T product) {
-  return math::fma(a, b, -product);
-}
-
 // a * b + c * d by Kahan's method, which stays accurate when the terms cancel.
 template <Real T>
 TRINE_HD TRINE_INLINE T sum_of_products(T a, T b, T c, T d) {
   const T cd = c * d;
-  return math::fma(a, b, cd) - product_error(-c, d, -cd);
+  return math::fma(a, b, cd) + math::fma(c, d, -cd);
 }
 
 // The larger magnitude of the two.
