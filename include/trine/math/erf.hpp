@@ -14,7 +14,7 @@ TRINE_HD TRINE_INLINE T gaussian_tail(T a) {
   const T t = rounded(exact_sum(a, -k) / exact_sum(a, k));
   const Wide<T> ratio = ordered_sum(T{1}, erfc_tail(t)) / exact_sum(T{1}, a + a);
   const Wide<T> exponent = exact_product(a, -a);
-  const auto [scale, r] = split_exp(exponent.hi, exponent.lo);
+  const auto [r, scale] = split_exp(exponent.hi, exponent.lo);
   return scale.times(rounded(ratio * normalized(reduced_exp(r))));
 }
 

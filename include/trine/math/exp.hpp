@@ -40,18 +40,18 @@ class BinaryScale {
   T sum_;  // its low bits hold n plus twice the bias
 };
 
-// The number scale * exp(r).
+// The number exp(r) * scale.
 template <Real T>
 struct Exponential {
+  Wide<T> r;  // first, or clang 14 passes it through memory and does not vectorise
   BinaryScale<T> scale;
-  Wide<T> r;
 };
 
 template <Real T>
 TRINE_HD TRINE_INLINE Exponential<T> split_exp(T hi, T lo = T{-0.0}) {
   BinaryScale<T> scale(hi, log2_e<T>().hi);
   const T n = scale.exponent();
-  return {scale, {fma(n, -ln_2<T>().hi, hi), fma(n, -ln_2<T>().lo, lo)}};
+  return {{fma(n, -ln_2<T>().hi, hi), fma(n, -ln_2<T>().lo, lo)}, scale};
 }
 
 template <Real T>
@@ -82,7 +82,7 @@ TRINE_HD TRINE_INLINE T exp(T x) {
 template <Real T>
 TRINE_HD TRINE_INLINE T exp2(T x) {
   BinaryScale<T> scale(x, T{1});
-  return rounded(Exponential<T>{scale, ln_2<T>() * (x - scale.exponent())});
+  return rounded(Exponential<T>{ln_2<T>() * (x - scale.exponent()), scale});
 }
 
 template <Real T>
@@ -90,13 +90,13 @@ TRINE_HD TRINE_INLINE T exp10(T x) {
   BinaryScale<T> scale(x, ln_10<T>().hi * log2_e<T>().hi);
   const T n = scale.exponent();
   const Wide<T> rest{fma(n, -log10_2<T>().hi, x), n * -log10_2<T>().lo};
-  return rounded(Exponential<T>{scale, rest * ln_10<T>()});
+  return rounded(Exponential<T>{rest * ln_10<T>(), scale});
 }
 
 // 2^n * ((1 - 2^-n) + (exp(r) - 1)).
 template <Real T>
 TRINE_HD TRINE_INLINE T expm1(T x) {
-  const auto [scale, r] = split_exp(x);
+  const auto [r, scale] = split_exp(x);
   const Wide<T> head = ordered_sum(T{1}, -scale.inverse());
   const Wide<T> sum = ordered_sum(head.hi, reduced_expm1(r));
   const T result = copysign(scale.times(sum.hi + (sum.lo + head.lo)), x);

@@ -13,7 +13,7 @@ inline constexpr T linear_limit = by_type<T>(0x1p-12, 0x1p-26);
 // (exp(a) + sign * exp(-a)) / 2, for a >= 0.
 template <Real T>
 TRINE_HD TRINE_INLINE T mean_of_exponentials(T a, T sign) {
-  const auto [scale, r] = split_exp(a);
+  const auto [r, scale] = split_exp(a);
   const Wide<T> rising = normalized(ordered_sum(T{1}, reduced_expm1(r)));
   const Wide<T> falling = Wide<T>{sign * scale.inverse() * scale.inverse(), 0} / rising;
   const Wide<T> sum = ordered_sum(rising.hi, falling);
@@ -35,7 +35,7 @@ TRINE_HD TRINE_INLINE T cosh(T x) {
 template <Real T>
 TRINE_HD TRINE_INLINE T tanh(T x) {
   const T a = abs(x);
-  const auto [scale, r] = split_exp(a + a);
+  const auto [r, scale] = split_exp(a + a);
   const T unit = scale.inverse();
   const Wide<T> dividend = ordered_sum(1 - unit, reduced_expm1(r));
   const T ratio = rounded(dividend / (dividend + 2 * unit));
