@@ -1,7 +1,69 @@
+// The errors that headers throw from out of line, and the wording of message.hpp.
+#include <fmt/format.h>
+
+#include <mutex>
+#include <set>
+#include <span>
+
+#include <trine/backend/reduce_job.hpp>
 #include <trine/core/error.hpp>
+#include <trine/core/guard.hpp>
+#include <trine/memory/argument.hpp>
+#include <trine/memory/lease.hpp>
+
+#include "message.hpp"
 
 namespace trine::detail {
 
+std::string quoted(std::string_view text) { return fmt::format("{:?}", text); }
+
+std::string describe(const Shape& shape) {
+  const std::span extents(shape.extents, static_cast<std::size_t>(shape.rank));
+  return fmt::format("{}", fmt::join(extents, " x "));
+}
+
+std::string describe(const Storage* storage) {
+  if (storage == nullptr) return "the user's memory";
+  return label_of(storage).empty() ? "an Array" : "Array " + quoted(label_of(storage));
+}
+
+std::string describe_argument(int position, const Storage* storage) {
+  if (label_of(storage).empty()) return fmt::format("argument {}", position);
+  return fmt::format("argument {} ({})", position, quoted(label_of(storage)));
+}
+
+const char* lasting_name(const Region& region) {
+  // A fault on the GPU may be reported after its Array is gone.
+  static auto& mutex = *new std::mutex;
+  static auto& names = *new std::set<std::string>;
+  const std::scoped_lock lock(mutex);
+  return names.insert(describe(region.storage)).first->c_str();
+}
+
 void fail(ErrorCode code, const char* message) { throw Error(code, message); }
+
+void throw_fault(const Fault& fault) {
+  if (fault.kind == FaultKind::Offsets) {
+    raise(ErrorCode::OutOfRange, "{}: the offsets of row {} decrease, or overrun the {} values",
+          fault.subject, fault.value, fault.bound);
+  }
+  if (fault.kind == FaultKind::Radius) {
+    raise(ErrorCode::OutOfRange, "offset {} is outside the window on {}, whose radius is {}",
+          fault.value, fault.subject, fault.bound);
+  }
+  raise(ErrorCode::OutOfRange, "index {} is outside {}, whose extent is {}", fault.value,
+        fault.subject, fault.bound);
+}
+
+void throw_shape_mismatch(const char* verb, const DeclaredShape& first,
+                          const DeclaredShape& second) {
+  raise(ErrorCode::ShapeMismatch, "{}: {} has shape {}, but {} has shape {}", verb,
+        describe_argument(second.position, second.storage), describe(second.shape),
+        describe_argument(first.position, first.storage), describe(first.shape));
+}
+
+void throw_no_elements(const char* verb) {
+  raise(ErrorCode::InvalidArgument, "{}: there are no elements; the input is empty", verb);
+}
 
 }  // namespace trine::detail

@@ -1,14 +1,36 @@
 trine_sources = files(
+  'device/lane.cpp',
+  'device/queue.cpp',
+  'environment.cpp',
   'error.cpp',
+  'executor.cpp',
+  'forest.cpp',
   'math/huge_angles.cpp',
+  'planner/device_call.cpp',
+  'planner/host_call.cpp',
+  'planner/overlap.cpp',
+  'planner/pipeline.cpp',
+  'planner/plan.cpp',
+  'planner/room.cpp',
+  'planner/run.cpp',
+  'platform.cpp',
+  'region.cpp',
+  'residency/lease.cpp',
+  'residency/memory.cpp',
+  'residency/storage.cpp',
+  'residency/validity.cpp',
+  'threads.cpp',
+  'trace.cpp',
 )
 
 # These call the CUDA runtime. The host compiler builds them.
 trine_cuda_sources = files(
+  'device/cuda.cpp',
 )
 
 # These take their place in a build without CUDA.
 trine_no_cuda_sources = files(
+  'device/no_cuda.cpp',
 )
 
 public_include = include_directories('../include')

@@ -40,3 +40,36 @@
 #define TRINE_INLINE __forceinline
 #define TRINE_NOINLINE __declspec(noinline)
 #endif
+
+// TRINE_FLATTEN inlines the calls that a function makes. g++ does so at every depth from the
+// chunk loop; clang needs it on each function that calls a routine.
+#if defined(__clang__) && !TRINE_NVCC
+#define TRINE_FLATTEN __attribute__((flatten))
+#else
+#define TRINE_FLATTEN
+#endif
+
+// Stands before a TRINE_HD template that is only ever run on one side.
+#if TRINE_NVCC
+#define TRINE_ONE_SIDED _Pragma("nv_exec_check_disable")
+#else
+#define TRINE_ONE_SIDED
+#endif
+
+// A routine written in place. nvcc calls a __host__ __device__ lambda through a pointer on the
+// host, so the body is expanded once for each side.
+#if TRINE_NVCC
+#define TRINE_LAMBDA(...) ::trine::detail::twin([=] __VA_ARGS__, [=] __device__ __VA_ARGS__)
+#else
+#define TRINE_LAMBDA(...) [=] __VA_ARGS__
+#endif
+
+namespace trine::detail {
+
+#if defined(TRINE_CHECKED)
+inline constexpr bool checked_build = true;
+#else
+inline constexpr bool checked_build = false;
+#endif
+
+}  // namespace trine::detail

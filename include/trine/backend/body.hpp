@@ -1,0 +1,127 @@
+// A routine joined to its cursors, and the positions that it runs over. Both backends use these.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <trine/core/shape.hpp>
+#include <trine/memory/argument.hpp>
+#include <trine/memory/part.hpp>
+
+namespace trine::detail {
+
+template <class To, class From>
+TRINE_HD TRINE_INLINE To convert(const From& value);
+
+template <class To, class From, std::size_t... I>
+TRINE_HD TRINE_INLINE To convert_each(const From& values, std::index_sequence<I...> /*each*/) {
+  return {convert<typename To::value_type>(values[I])...};
+}
+
+// A static_cast that goes element by element through a std::array.
+template <class To, class From>
+TRINE_HD TRINE_INLINE To convert(const From& value) {
+  if constexpr (is_std_array<To> && is_std_array<From> && !std::is_same_v<To, From>) {
+    static_assert(std::tuple_size_v<To> == std::tuple_size_v<From>);
+    return convert_each<To>(value, std::make_index_sequence<std::tuple_size_v<To>>{});
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+// The positions of one piece, numbered in row-major order over the whole call.
+template <int Rank>
+struct Domain {
+  Index extents[Rank];  // all on the last axis if `flat`
+  Range positions;
+  Box interior;
+  bool flat;
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Position locate(Index position) const {
+    Position result;
+    result.at[Rank - 1] = position;
+    carry(result);
+    return result;
+  }
+
+  // Moves a position that has run past the end of its line onto a later line.
+  TRINE_HD TRINE_INLINE void carry(Position& position) const {
+    TRINE_UNROLL
+    for (int axis = Rank - 1; axis > 0; --axis) {
+      if (position.at[axis] < extents[axis]) return;
+      const Index lines = position.at[axis] / extents[axis];
+      position.at[axis] -= lines * extents[axis];
+      position.at[axis - 1] += lines;
+    }
+  }
+
+  // Looks at the first `axes` axes.
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool is_interior(const Position& position,
+                                                       int axes = Rank) const {
+    bool inside = true;
+    TRINE_UNROLL
+    for (int axis = 0; axis < axes; ++axis) {
+      inside = inside && interior.axes[axis].contains(position.at[axis]);
+    }
+    return inside;
+  }
+};
+
+// Gives `Result` for each position; void discards what the routine returns.
+template <class Result, class Routine, class Cursors, int Rank>
+struct Body {
+  using Value = Result;
+  using Item = typename Cursors::Item;
+  static constexpr int rank = Rank;
+  static constexpr bool flattens = Cursors::flattens;
+  static constexpr bool independent = Cursors::independent;
+  static constexpr bool has_edges = Cursors::has_edges;
+
+  Routine routine;
+  Cursors cursors;
+  Domain<Rank> domain;
+
+  TRINE_HD TRINE_INLINE Result call(Item& item) const {
+    if constexpr (std::is_void_v<Result>) {
+      cursors.apply(routine, item);
+    } else {
+      return convert<Result>(cursors.apply(routine, item));
+    }
+  }
+
+  TRINE_HD TRINE_INLINE Result operator()(const Position& position) const {
+    Item item = cursors.load(position);
+    if constexpr (std::is_void_v<Result>) {
+      call(item);
+      cursors.store(position, item);
+    } else {
+      const Result result = call(item);
+      cursors.store(position, item);
+      return result;
+    }
+  }
+};
+
+// The row-major positions of some rows of a shape.
+inline Range positions_of(const Shape& shape, Range rows) {
+  const Index row = shape.extent(1) * shape.extent(2);
+  return {rows.first * row, rows.last * row};
+}
+
+template <int Rank, class Cursors>
+Domain<Rank> make_domain(const Shape& shape, Range rows, const Cursors& cursors) {
+  Domain<Rank> domain{};
+  domain.positions = positions_of(shape, rows);
+  domain.flat = Rank == 1 || (Cursors::flattens && cursors.contiguous());
+  for (int axis = 0; axis < Rank; ++axis) {
+    domain.extents[axis] = domain.flat ? 1 : shape.extent(axis);
+    domain.interior.axes[axis] = {0, shape.extent(axis)};
+  }
+  if (domain.flat) domain.extents[Rank - 1] = shape.size();
+  cursors.narrow(domain.interior);
+  return domain;
+}
+
+}  // namespace trine::detail

@@ -1,0 +1,98 @@
+// The tree of tree.hpp on the CPU.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <type_traits>
+
+#include <trine/backend/cpu_loop.hpp>
+#include <trine/backend/cpu_target.hpp>
+#include <trine/backend/cpu_threads.hpp>
+#include <trine/backend/tree.hpp>
+#include <trine/core/routine.hpp>
+#include <trine/memory/elements.hpp>
+#include <trine/memory/group.hpp>
+
+namespace trine::detail {
+
+// How many values are gathered in the first-level cache, and then folded.
+template <class T>
+inline constexpr Index leaf_size =
+    static_cast<Index>(std::bit_floor(greater(std::size_t{16384} / sizeof(T), std::size_t{1})));
+
+// Climbs two levels of the tree. `to` may be `from`. Returns how many values are left.
+template <class T, class Op>
+TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to) {
+  const Index groups = count / 4;
+  TRINE_INDEPENDENT_ITERATIONS
+  for (Index i = 0; i < groups; ++i) {
+    const T left = op(from[4 * i], from[4 * i + 1]);
+    const T right = op(from[4 * i + 2], from[4 * i + 3]);
+    to[i] = op(left, right);
+  }
+  if (4 * groups == count) return groups;
+  T rest = from[4 * groups];
+  for (Index i = 4 * groups + 1; i < count; ++i) rest = op(rest, from[i]);
+  to[groups] = rest;
+  return groups + 1;
+}
+
+// The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
+// and may be `values`.
+template <class T, class Op>
+T fold(const Op& op, const T* values, Index count, T* work) {
+  if (count == 1) return *values;
+  vectorised([&] {
+    const Op local = op;
+    const T* from = values;
+    T* const to = work;
+    for (Index left = count; left > 1; from = to) left = fold_fours(local, from, left, to);
+  });
+  return *work;
+}
+
+// Whether a body only hands on the elements of one array, which can then be folded where they are.
+template <class Body>
+inline constexpr bool gives_own_elements = false;
+template <class T, int Rank, class Sequence, class... Rest>
+inline constexpr bool gives_own_elements<
+    Body<T, HostRoutine<Identity>,
+         CursorGroupOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank>> = true;
+
+template <class Body, class Op>
+TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
+  using T = typename Body::Value;
+  alignas(greater(alignof(T), std::size_t{64})) unsigned char room[leaf_size<T> * sizeof(T)];
+  T* values = reinterpret_cast<T*>(room);
+  if constexpr (gives_own_elements<Body>) {
+    const T* elements = member<0>(body.cursors.cursors).data;
+    if (body.domain.flat) return fold(op, elements + positions.first, positions.size(), values);
+  }
+  sweep(body, positions, values);
+  return fold<T>(op, values, positions.size(), values);
+}
+
+// The tree over a node, or over the first positions of one, on this thread.
+template <class Body, class Op>
+typename Body::Value reduce_range(const Body& body, const Op& op, Range positions) {
+  using T = typename Body::Value;
+  if (positions.size() <= leaf_size<T>) return reduce_leaf(body, op, positions);
+  const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
+  const T left = reduce_range(body, op, {positions.first, middle});
+  const T right = reduce_range(body, op, {middle, positions.last});
+  return op(left, right);
+}
+
+// Adds the body's positions to the forest, in which the call's position 0 is at `shift`.
+template <class Body, class Op>
+void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
+  const Range all = body.domain.positions;
+  run_ranges(threads, {all.first + shift, all.last + shift}, [&](Range range) {
+    for_each_node(range, [&](Node node) {
+      const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
+      forest.add(node, &value);
+    });
+  });
+}
+
+}  // namespace trine::detail

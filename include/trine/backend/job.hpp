@@ -1,0 +1,74 @@
+// The boundary between the verbs, which know the types, and the planner, which does not.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <trine/core/executor.hpp>
+#include <trine/core/guard.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/memory/region.hpp>
+
+namespace trine::detail {
+
+// Some rows of a call, with its data in place. A piece has at least one element.
+struct Piece {
+  Range rows;                             // along the call's first axis
+  const Placement* placements = nullptr;  // one for each access
+  bool alone = true;                      // whether it is the call's only piece
+  int threads = 1;                        // that a host piece may use
+
+  // The rest is for a device piece.
+  Stream stream = nullptr;
+  void* scratch = nullptr;  // Job::scratch_bytes of device memory, aligned to 256 and not cleared
+  void* outcome = nullptr;  // the Outcome access's first element, if the piece is to write it
+  void* result = nullptr;   // otherwise Job::result_bytes of pinned host memory, for Job::collect
+  Fault* fault = nullptr;
+  int launches = 0;  // the piece counts its kernels here
+};
+
+enum class Cutting {
+  Anywhere,   // on any row; pieces run in any order, on devices and on the host at once
+  InOrder,    // on any row; a piece starts when the one before has run and been collected
+  OneMemory,  // on any row, but all pieces run on one device
+  Never,
+};
+
+// One call of a verb. The planner calls it from the caller's thread alone.
+class Job {
+ public:
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  virtual void run_on_host(Piece& piece) = 0;
+
+  // Queues the piece on its stream, with its device current.
+  virtual void run_on_device(Piece& /*piece*/) {}
+  [[nodiscard]] virtual std::size_t scratch_bytes(Range /*rows*/) const { return 0; }
+
+  // Receives what a device piece left in Piece::result.
+  virtual void collect(Range /*rows*/, const void* /*result*/) {}
+
+  // Writes the Outcome access in host memory after the last piece, even if there was none. It is
+  // not called if a device piece was given Piece::outcome. The access must be contiguous.
+  virtual void conclude(void* /*outcome*/) {}
+
+  const char* verb;
+  Shape shape;
+  std::span<Access> accesses;
+  std::span<Placement> placements;  // room for the planner, one for each access
+  Cutting cutting = Cutting::Anywhere;
+  Index row_multiple = 1;  // cuts fall on multiples of this
+  std::size_t result_bytes = 0;
+  const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
+
+ protected:
+  explicit Job(const char* name) : verb(name) {}
+  ~Job() = default;
+};
+
+// Checks the job, cuts it into pieces, moves what they need and runs them. Returns when nothing
+// more is needed from the host, which for a job with a result means when it has been collected.
+void run(Where where, Job& job);
+
+}  // namespace trine::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <trine/core/config.hpp>
+
+namespace trine::detail {
+
+template <std::size_t I, class T>
+struct TupleMember {
+  T value;
+};
+
+template <class Sequence, class... Ts>
+struct TupleOf;
+
+template <std::size_t... I, class... Ts>
+struct TupleOf<std::index_sequence<I...>, Ts...> : TupleMember<I, Ts>... {};
+
+// A trivially copyable aggregate, as a kernel parameter must be and std::tuple is not.
+template <class... Ts>
+using Tuple = TupleOf<std::index_sequence_for<Ts...>, Ts...>;
+
+template <std::size_t I, class T>
+TRINE_HD TRINE_INLINE constexpr T& member(TupleMember<I, T>& tuple) {
+  return tuple.value;
+}
+
+template <std::size_t I, class T>
+TRINE_HD TRINE_INLINE constexpr const T& member(const TupleMember<I, T>& tuple) {
+  return tuple.value;
+}
+
+}  // namespace trine::detail

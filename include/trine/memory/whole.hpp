@@ -1,0 +1,58 @@
+// The argument kinds whole(x) and inout(whole(x)): a View of all of the data.
+#pragma once
+
+#include <type_traits>
+
+#include <trine/core/view.hpp>
+#include <trine/memory/argument.hpp>
+#include <trine/memory/part.hpp>
+
+namespace trine {
+namespace detail {
+
+template <class Element, int Rank>
+struct WholeCursor : CursorBase {
+  static constexpr bool independent = std::is_const_v<Element>;
+  using Item = View<Element, Rank>;
+
+  Item view;
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return view; }
+
+  template <int K>
+  TRINE_HD TRINE_INLINE Item& give(Item& item) const {
+    return item;
+  }
+};
+
+template <class T, int Rank, Intent intent = Intent::Read>
+struct Whole : ArgumentBase {
+  static_assert(intent == Intent::Read || !std::is_const_v<T>,
+                "Trine: inout needs data that is not const");
+  static constexpr int access_count = 1;
+
+  Region region;
+
+  void declare(Declaration& declaration) const { declaration.access(region, intent, Reach::Whole); }
+
+  WholeCursor<ElementFor<T, intent>, Rank> bind(Binder& binder) const {
+    return {{}, binder.next().view<ElementFor<T, intent>, Rank>()};
+  }
+
+  template <Intent other>
+  [[nodiscard]] Whole<T, Rank, other> writing() const {
+    static_assert(other == Intent::ReadWrite,
+                  "Trine: write inout(whole(x)), since a routine need not assign all of x");
+    return {{}, region};
+  }
+};
+
+}  // namespace detail
+
+template <detail::Data X>
+auto whole(X&& x) {
+  using Part = detail::PartOf<X>;
+  return detail::Whole<typename Part::Element, Part::rank>{{}, detail::as_part(x).region};
+}
+
+}  // namespace trine

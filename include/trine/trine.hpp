@@ -1,0 +1,22 @@
+// All of Trine but the sorts, which are in <trine/sort.hpp>, and <trine/mpi.hpp>.
+#pragma once
+
+#include <trine/algorithm/for_each.hpp>
+#include <trine/algorithm/operators.hpp>
+#include <trine/algorithm/reduce.hpp>
+#include <trine/backend/availability.hpp>
+#include <trine/core/error.hpp>
+#include <trine/core/executor.hpp>
+#include <trine/core/mode.hpp>
+#include <trine/core/routine.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/core/stats.hpp>
+#include <trine/core/view.hpp>
+#include <trine/math.hpp>
+#include <trine/memory/array.hpp>
+#include <trine/memory/bundle.hpp>
+#include <trine/memory/elements.hpp>
+#include <trine/memory/indices.hpp>
+#include <trine/memory/into.hpp>
+#include <trine/memory/part.hpp>
+#include <trine/memory/whole.hpp>

@@ -1,0 +1,169 @@
+#include "device/lane.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "threads.hpp"
+
+namespace trine::detail {
+namespace {
+
+constexpr std::size_t lanes_per_transfer = 3;
+// With this many of a device's lanes given back but still busy, the next taker waits for one.
+constexpr Index most_busy_lanes = 4;
+constexpr Index transfer_chunk_bytes = lane_bytes / 2;
+
+struct SpareLanes {
+  std::mutex mutex;
+  std::vector<Lane*> lanes;  // oldest first
+};
+
+SpareLanes& spare_lanes() {
+  static auto& spare = *new SpareLanes;
+  return spare;
+}
+
+// Visits the runs in parts that each span at most `limit` bytes.
+template <class Visit>
+void split(const Runs& runs, Index limit, const Visit& visit) {
+  if (runs.count > 1 && runs.bytes <= limit) {
+    const Index together = (limit - runs.bytes) / runs.stride + 1;
+    for (Index i = 0; i < runs.count; i += together) {
+      visit(Runs{runs.offset + i * runs.stride, runs.bytes, runs.stride,
+                 std::min(together, runs.count - i)});
+    }
+    return;
+  }
+  for (Index i = 0; i < runs.count; ++i) {
+    for (Index done = 0; done < runs.bytes; done += limit) {
+      visit(Runs{runs.offset + i * runs.stride + done, std::min(limit, runs.bytes - done)});
+    }
+  }
+}
+
+// Ascending runs that together span at most `limit` bytes.
+struct Chunk {
+  Range hull;
+  std::vector<Runs> runs;
+};
+
+std::vector<Chunk> chunks_of(std::span<const Runs> all, Index limit) {
+  std::vector<Chunk> chunks;
+  for (const Runs& runs : all) {
+    split(runs, limit, [&](const Runs& part) {
+      if (chunks.empty() || hull(chunks.back().hull, part.hull()).size() > limit)
+        chunks.emplace_back();
+      chunks.back().hull = hull(chunks.back().hull, part.hull());
+      chunks.back().runs.push_back(part);
+    });
+  }
+  return chunks;
+}
+
+// A chunk on its way through a lane.
+struct Flight {
+  const Chunk& chunk;
+  Lane::Handle lane;
+
+  [[nodiscard]] std::byte* pinned_base() const { return lane->buffer() - chunk.hull.first; }
+
+  Fence queue_copies(const Route& route, std::byte* to, const std::byte* from) const {
+    Queue& queue = lane->queue();
+    for (const Fence& fence : route.after) queue.order_after(fence);
+    queue.mark();  // the lane counts as busy even if a copy fails
+    for (const Runs& runs : chunk.runs) route.device.copy(queue.stream(), to, from, runs);
+    return queue.mark();
+  }
+};
+
+}  // namespace
+
+Lane::Handle Lane::take(Device& device, Index bytes) {
+  SpareLanes& spare = spare_lanes();
+  Handle lane;
+  {
+    const std::scoped_lock lock(spare.mutex);
+    Lane* idle = nullptr;
+    Lane* oldest_busy = nullptr;
+    Index busy = 0;
+    // The smallest buffer that is large enough, or else the largest.
+    const auto misfit = [&](const Lane* each) {
+      return std::pair(each->bytes_ < bytes, std::abs(each->bytes_ - bytes));
+    };
+    for (Lane* each : spare.lanes) {
+      if (&each->queue_.device() != &device) continue;
+      if (each->queue_.latest().done()) {
+        if (idle == nullptr || misfit(each) < misfit(idle)) idle = each;
+      } else if (busy++ == 0) {
+        oldest_busy = each;
+      }
+    }
+    lane.reset(idle == nullptr && busy >= most_busy_lanes ? oldest_busy : idle);
+    std::erase(spare.lanes, lane.get());
+  }
+  if (!lane) lane.reset(new Lane(device));
+  lane->queue_.latest().finish();
+  *lane->queue_.fault() = {};  // of a call that failed for another reason first
+  // Few sizes, since freeing pinned memory waits for the whole device.
+  constexpr Index small = Index{256} << 10;
+  if (lane->bytes_ < bytes) lane->resize(bytes <= small ? small : std::max(bytes, lane_bytes));
+  return lane;
+}
+
+void Lane::resize(Index bytes) {
+  bytes_ = 0;
+  if (buffer_ != nullptr) queue_.device().release_pinned(std::exchange(buffer_, nullptr));
+  if (bytes > 0) buffer_ = queue_.device().allocate_pinned(bytes);
+  bytes_ = bytes;
+}
+
+void Lane::GiveBack::operator()(Lane* lane) const noexcept {
+  if (lane->bytes_ > lane_bytes && lane->queue_.latest().known_done()) lane->resize(0);
+  SpareLanes& spare = spare_lanes();
+  const std::scoped_lock lock(spare.mutex);
+  spare.lanes.push_back(lane);
+}
+
+void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> runs, int threads) {
+  constexpr Index task_bytes = Index{256} << 10;
+  const std::vector<Chunk> tasks = chunks_of(runs, task_bytes);
+  run_tasks_without_waiting(threads, std::ssize(tasks), [&](Index task) {
+    for (const Runs& each : tasks[static_cast<std::size_t>(task)].runs) {
+      for (Index i = 0, offset = each.offset; i < each.count; ++i, offset += each.stride) {
+        std::memcpy(to + offset, from + offset, static_cast<std::size_t>(each.bytes));
+      }
+    }
+  });
+}
+
+void upload(const Route& route, std::span<const Runs> runs, FunctionRef<void(Fence)> queued) {
+  for (const Chunk& chunk : chunks_of(runs, transfer_chunk_bytes)) {
+    const Flight flight{chunk, Lane::take(route.device, chunk.hull.size())};
+    copy_on_host(flight.pinned_base(), route.host_base, chunk.runs, route.threads);
+    try {
+      queued(flight.queue_copies(route, route.device_base, flight.pinned_base()));
+    } catch (...) {
+      queued(flight.lane->queue().mark());
+      throw;
+    }
+  }
+}
+
+void download(const Route& route, std::span<const Runs> runs) {
+  const std::vector<Chunk> chunks = chunks_of(runs, transfer_chunk_bytes);
+  std::deque<Flight> flights;
+  for (auto next = chunks.begin(); next != chunks.end() || !flights.empty(); flights.pop_front()) {
+    for (; next != chunks.end() && flights.size() < lanes_per_transfer; ++next) {
+      flights.push_back({*next, Lane::take(route.device, next->hull.size())});
+      flights.back().queue_copies(route, flights.back().pinned_base(), route.device_base);
+    }
+    const Flight& oldest = flights.front();
+    oldest.lane->queue().latest().wait();
+    copy_on_host(route.host_base, oldest.pinned_base(), oldest.chunk.runs, route.threads);
+  }
+}
+
+}  // namespace trine::detail

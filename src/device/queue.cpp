@@ -1,0 +1,168 @@
+#include "device/queue.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+namespace trine::detail {
+namespace {
+
+std::atomic<int> executor_queues_in_use{0};
+
+struct SpareQueues {
+  std::mutex mutex;
+  std::vector<Queue*> queues;
+};
+
+SpareQueues& spare_queues() {
+  static auto& spare = *new SpareQueues;
+  return spare;
+}
+
+}  // namespace
+
+bool Fence::known_done() const { return queue == nullptr || queue->done_ >= serial; }
+
+bool Fence::done() const { return known_done() || queue->reach(serial, false); }
+
+void Fence::finish() const {
+  if (!known_done()) queue->reach(serial, true);
+}
+
+void Fence::wait() const {
+  finish();
+  if (queue != nullptr) queue->throw_any_fault();
+}
+
+Queue::Queue(Device& device, Kind kind)
+    : device_(device),
+      kind_(kind),
+      stream_(kind == Kind::Borrowed ? nullptr : device.create_stream()),
+      fault_(::new (device.allocate_pinned(sizeof(Fault))) Fault) {}
+
+std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
+  const Kind kind = stream != nullptr ? Kind::Borrowed : Kind::Executor;
+  SpareQueues& spare = spare_queues();
+  Queue* queue = nullptr;
+  {
+    // A spare queue with a fault keeps it for whoever reads the Array that it concerns.
+    const std::scoped_lock lock(spare.mutex);
+    const auto idle = std::ranges::find_if(spare.queues, [&](Queue* other) {
+      return &other->device_ == &device && other->kind_ == kind && other->latest().done() &&
+             other->fault_->kind == FaultKind::None;
+    });
+    if (idle != spare.queues.end()) {
+      queue = *idle;
+      spare.queues.erase(idle);
+    }
+  }
+  if (queue == nullptr) queue = new Queue(device, kind);
+  if (stream != nullptr) {
+    const std::scoped_lock lock(queue->mutex_);
+    queue->stream_ = stream;
+    queue->followed_.clear();
+  }
+  ++executor_queues_in_use;
+  return {queue, [&spare](Queue* finished) {
+            --executor_queues_in_use;
+            const std::scoped_lock lock(spare.mutex);
+            spare.queues.push_back(finished);
+          }};
+}
+
+void Queue::separate() {
+  if (executor_queues_in_use > 1 && done_ < marked_) record_latest();
+}
+
+Fence Queue::mark() {
+  if (kind_ != Kind::Borrowed) return {this, ++marked_};
+  // The user may destroy the stream at any time after the call, so nothing can be left for later.
+  const std::scoped_lock lock(mutex_);
+  ++marked_;
+  return {this, record().serial};
+}
+
+void Queue::order_after(const Fence& fence) {
+  if (fence.queue == this || fence.known_done()) return;
+  const auto followed = [&] { return std::ranges::find(followed_, fence.queue, &Fence::queue); };
+  {
+    const std::scoped_lock lock(mutex_);
+    if (followed() != followed_.end() && followed()->serial >= fence.serial) return;
+  }
+  device_.order_after(stream_, fence.queue->event_for(fence.serial));
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(followed_,
+                [&](const Fence& old) { return old.queue == fence.queue || old.known_done(); });
+  followed_.push_back(fence);
+}
+
+void Queue::drain() {
+  const std::uint64_t serial = marked_;
+  device_.wait(stream_);
+  note_done(serial);
+  throw_any_fault();
+}
+
+const Queue::Record* Queue::earliest_record_of(std::uint64_t serial) const {
+  const Record* earliest = nullptr;
+  for (const Record& each : records_) {
+    if (each.serial >= serial && (earliest == nullptr || each.serial < earliest->serial)) {
+      earliest = &each;
+    }
+  }
+  return earliest;
+}
+
+const Queue::Record& Queue::record() {
+  Record& next = records_[next_record_];
+  if (next.event == nullptr) next.event = device_.create_event();
+  const std::uint64_t serial = marked_;
+  device_.record(stream_, next.event);
+  next.serial = serial;
+  next_record_ = (next_record_ + 1) % records_.size();
+  return next;
+}
+
+Event Queue::event_for(std::uint64_t serial) {
+  const std::scoped_lock lock(mutex_);
+  const Record* found = earliest_record_of(serial);
+  return found != nullptr ? found->event : record().event;
+}
+
+bool Queue::reach(std::uint64_t serial, bool waits) {
+  Record target{nullptr, marked_};
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const Record* found = earliest_record_of(serial)) target = *found;
+  }
+  const auto reach_through = [&](auto handle) {
+    if (waits) device_.wait(handle);
+    return waits || device_.is_done(handle);
+  };
+  if (!(target.event != nullptr ? reach_through(target.event) : reach_through(stream_)))
+    return false;
+  note_done(target.serial);
+  return true;
+}
+
+void Queue::note_done(std::uint64_t serial) {
+  std::uint64_t known = done_;
+  while (known < serial && !done_.compare_exchange_weak(known, serial)) {
+  }
+}
+
+void Queue::throw_any_fault() {
+  if (std::atomic_ref(fault_->kind).load() == FaultKind::None) return;
+  // Running kernels may still be reporting to the slot.
+  if (kind_ == Kind::Borrowed) {
+    reach(marked_, true);
+  } else {
+    device_.wait(stream_);
+  }
+  std::unique_lock lock(mutex_);
+  const Fault fault = std::exchange(*fault_, {});
+  lock.unlock();
+  if (fault.kind != FaultKind::None) throw_fault(fault);
+}
+
+}  // namespace trine::detail

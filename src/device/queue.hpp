@@ -1,0 +1,89 @@
+// Streams, and the order between them.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include <trine/core/guard.hpp>
+
+#include "device/device.hpp"
+
+namespace trine::detail {
+
+class Queue;
+
+// The work that a queue had been given at some moment. Queues last as long as the process.
+struct Fence {
+  Queue* queue = nullptr;
+  std::uint64_t serial = 0;
+
+  // Makes no device call, so it may be false for work that has finished.
+  [[nodiscard]] bool known_done() const;
+  [[nodiscard]] bool done() const;
+  // Waits, and leaves any Fault for its owner.
+  void finish() const;
+  // Waits, and throws any Fault that the queue's work met.
+  void wait() const;
+};
+
+// An event costs as much as a launch, so one is recorded only when another queue may need it.
+class Queue {
+ public:
+  enum class Kind { Executor, Borrowed, Lane };
+
+  Queue(Device& device, Kind kind);
+
+  // A queue that is the caller's until the pointer dies. It runs on `stream` if that is not null.
+  static std::shared_ptr<Queue> for_executor(Device& device, Stream stream);
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] Stream stream() const { return stream_; }
+  [[nodiscard]] bool borrowed() const { return kind_ == Kind::Borrowed; }
+  [[nodiscard]] Fault* fault() const { return fault_; }
+
+  // Call before queuing a kernel, so that a wait for earlier work does not wait for that too.
+  void separate();
+  // Lets a wait for the latest fence end before what is queued next does.
+  void record_latest() { event_for(marked_); }
+  // Call after queuing work.
+  Fence mark();
+  [[nodiscard]] Fence latest() { return {this, marked_}; }
+  // What is queued from now on starts after the fence.
+  void order_after(const Fence& fence);
+  // Waits for everything on the stream, whoever queued it.
+  void drain();
+
+ private:
+  friend struct Fence;
+
+  struct Record {
+    Event event = nullptr;
+    std::uint64_t serial = 0;
+  };
+
+  [[nodiscard]] const Record* earliest_record_of(std::uint64_t serial) const;
+  const Record& record();
+  Event event_for(std::uint64_t serial);
+  // Waits for `serial`, or only asks, and returns whether it is done.
+  bool reach(std::uint64_t serial, bool waits);
+  void note_done(std::uint64_t serial);
+  void throw_any_fault();
+
+  Device& device_;
+  Kind kind_;
+  Stream stream_;
+  Fault* fault_;
+  std::atomic<std::uint64_t> marked_{0};
+  std::atomic<std::uint64_t> done_{0};
+
+  std::mutex mutex_;                 // guards the rest
+  std::array<Record, 8> records_{};  // a ring; a fence older than all of it waits for the oldest
+  std::size_t next_record_ = 0;
+  std::vector<Fence> followed_;  // the latest fence of each queue that this one is ordered after
+};
+
+}  // namespace trine::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <trine/core/executor.hpp>
+
+#include "device/queue.hpp"
+#include "residency/memory.hpp"
+
+namespace trine::detail {
+
+// One entry of an executor's device list.
+struct Worker {
+  Memory* memory;
+  std::shared_ptr<Queue> queue;
+};
+
+struct ExecutorState {
+  int threads = 1;
+  Index memory_limit = 0;
+  bool use_cpu = false;
+  std::vector<Worker> workers;  // empty in a CPU mode
+};
+
+struct ExecutorAccess {
+  // Throws if the mode cannot run.
+  static const ExecutorState& state(Where where);
+  static bool is_executor(Where where) { return where.state_ != nullptr; }
+
+  // A ParallelGpu executor on these devices, which take the place of options.devices.
+  static Executor on_devices(std::span<Device* const> devices, const ExecutorOptions& options);
+};
+
+}  // namespace trine::detail

@@ -1,0 +1,33 @@
+// The wording that errors and the trace share.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <trine/core/error.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/memory/region.hpp>
+
+namespace trine::detail {
+
+template <class... Values>
+[[noreturn]] void raise(ErrorCode code, fmt::format_string<Values...> text, Values&&... values) {
+  throw Error(code, fmt::format(text, std::forward<Values>(values)...));
+}
+
+// The user's text in quotes, with control characters escaped.
+std::string quoted(std::string_view text);
+
+// Such as `3 x 4`.
+std::string describe(const Shape& shape);
+
+// Such as `Array "heat"`, or `an Array`. A null storage is the user's memory.
+std::string describe(const Storage* storage);
+
+// Such as `argument 2 ("heat")`.
+std::string describe_argument(int position, const Storage* storage);
+
+}  // namespace trine::detail

@@ -1,0 +1,156 @@
+#include "planner/device_call.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <trine/core/error.hpp>
+
+#include "device/lane.hpp"
+#include "planner/host_call.hpp"
+#include "planner/pipeline.hpp"
+#include "planner/plan.hpp"
+#include "planner/room.hpp"
+#include "trace.hpp"
+
+namespace trine::detail {
+namespace {
+
+// A share that runs as one piece, on its worker's own queue.
+struct Launch {
+  Range rows;
+  Queue& queue;
+  Block scratch{};
+  Lane::Handle lane{};  // lends its pinned buffer for the result
+  Fence fence{};
+  bool has_result = false;
+
+  Launch(Range given_rows, Queue& given_queue) : rows(given_rows), queue(given_queue) {}
+  Launch(Launch&&) = default;
+  Launch& operator=(Launch&&) = delete;
+
+  // If the call failed, a kernel may have yet to write the lane's buffer.
+  ~Launch() {
+    try {
+      if (lane) fence.finish();
+    } catch (const Error&) {  // the device has failed, and runs nothing more
+    }
+  }
+
+  void finish(Job& job) {
+    fence.wait();
+    if (std::exchange(has_result, false)) job.collect(rows, lane->buffer());
+  }
+};
+
+void start(Plan& plan, const Share& share, Launch& launch, bool& started) {
+  Job& job = plan.job;
+  plan.place(share, share.rows, job.placements);
+  Piece piece{share.rows, job.placements.data(), plan.shares.size() == 1};
+  piece.scratch = launch.scratch.data();
+  if (launch.lane) piece.result = launch.lane->buffer();
+  if (const Operand* outcome = plan.device_outcome()) {
+    const Region& region = outcome->access.region;
+    piece.outcome = job.placements[outcome->original].base + region.start() * region.element_bytes;
+  }
+  for (const Fence& fence : launch.scratch.pending) launch.queue.order_after(fence);
+  launch.queue.separate();
+  const auto record = [&] {
+    launch.fence = launch.queue.mark();
+    launch.scratch.note(launch.fence);
+  };
+  try {
+    launch.has_result = launch_piece(job, piece, launch.queue, started);
+  } catch (...) {
+    record();
+    if (piece.launches > 0) plan.commit(share, launch.fence);
+    throw;
+  }
+  record();
+  plan.commit(share, launch.fence);
+}
+
+void start_all(Plan& plan, std::pmr::vector<Launch>& launches) {
+  Job& job = plan.job;
+  plan.reserve();
+  launches.reserve(plan.shares.size());
+  for (const Share& share : plan.shares) {
+    Launch& launch = launches.emplace_back(share.rows, *share.worker.queue);
+    if (const auto bytes = static_cast<Index>(job.scratch_bytes(share.rows)); bytes > 0) {
+      launch.scratch = share.worker.memory->allocate(bytes, share.allowance, &launch.queue);
+    }
+    if (job.result_bytes > 0 && plan.device_outcome() == nullptr) {
+      launch.lane = Lane::take(launch.queue.device(), static_cast<Index>(job.result_bytes));
+    }
+  }
+  plan.prepare();
+  bool started = false;
+  try {
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+      if (i > 0 && job.cutting == Cutting::InOrder) launches[i - 1].finish(job);
+      start(plan, plan.shares[i], launches[i], started);
+    }
+  } catch (...) {
+    if (started) plan.mark_outputs_incomplete();
+    throw;
+  }
+  // Another call may need this room before this one has been waited for.
+  for (Launch& launch : launches) launch.scratch = {};
+  plan.unlock_arrays();
+  plan.return_results();
+}
+
+// The user may touch their own memory as soon as the call returns, unless their stream orders it.
+bool must_wait(const Job& job, const Launch& launch) {
+  return launch.has_result || std::ranges::any_of(job.accesses, [&](const Access& access) {
+           const Region& region = access.region;
+           return region.base != nullptr && !(region.on_device && launch.queue.borrowed());
+         });
+}
+
+void conclude(Job& job, const ExecutorState& state) {
+  const auto outcome = std::ranges::find(job.accesses, Reach::Outcome, &Access::reach);
+  if (outcome == job.accesses.end() || !outcome->region.on_device) {
+    conclude_on_host(job);
+    return;
+  }
+  const Range bytes = Footprint(outcome->region).hull();
+  std::vector<std::byte> value(static_cast<std::size_t>(bytes.size()));
+  job.conclude(value.data());
+  Queue& queue = *state.workers.front().queue;
+  const Fence earlier[] = {queue.mark()};
+  const Runs runs[] = {{0, bytes.size()}};
+  upload({queue.device(), outcome->region.base + bytes.first, value.data(), earlier, 1}, runs,
+         [](Fence fence) { fence.finish(); });
+  note_transfer({nullptr, "a result goes to the user's device memory"}, Direction::ToDevice,
+                bytes.size());
+}
+
+}  // namespace
+
+void run_device_call(Job& job, const ExecutorState& state) {
+  Device& device = state.workers.front().memory->device();
+  device.begin_range(job.verb);
+  const std::unique_ptr<Device, decltype([](Device* ended) { ended->end_range(); })> range(&device);
+
+  SmallBuffer<512> buffer;
+  std::pmr::vector<Launch> launches(&buffer);
+  bool concluded = false;
+  with_room([&](bool exclusive) {
+    launches.clear();
+    Plan plan(job, state, exclusive);
+    concluded = plan.device_outcome() != nullptr;
+    if (plan.pipelined) {
+      run_pipeline(plan);
+    } else {
+      start_all(plan, launches);
+    }
+  });
+  for (Launch& launch : launches) {
+    if (must_wait(job, launch)) launch.finish(job);
+  }
+  if (!concluded) conclude(job, state);
+}
+
+}  // namespace trine::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <trine/backend/job.hpp>
+
+#include "executor.hpp"
+
+namespace trine::detail {
+
+// Runs the job on the executor's devices. A job on Arrays alone with no result is only queued.
+void run_device_call(Job& job, const ExecutorState& state);
+
+}  // namespace trine::detail

@@ -1,0 +1,95 @@
+#include "planner/host_call.hpp"
+
+#include <mutex>
+
+#include "message.hpp"
+#include "residency/storage.hpp"
+
+namespace trine::detail {
+namespace {
+
+bool is_written_by_pieces(const Access& access) {
+  return access.writes() && access.reach != Reach::Outcome;
+}
+
+// Returns whether any Array needs more than its address.
+bool place_plain_data(const Job& job, std::span<Placement> placements) {
+  bool tracked = false;
+  for (std::size_t i = 0; i < job.accesses.size(); ++i) {
+    const Access& access = job.accesses[i];
+    const Region& region = access.region;
+    if (region.on_device) {
+      raise(ErrorCode::InvalidArgument,
+            "{}: argument {} is a device_span, which only parallel-gpu can reach", job.verb,
+            access.position);
+    }
+    placements[i] = {region.storage != nullptr ? region.storage->plain_host() : region.base,
+                     region.rows()};
+    tracked = tracked || (region.storage != nullptr && placements[i].base == nullptr);
+  }
+  return tracked;
+}
+
+void fetch_tracked_data(const Job& job, std::span<Placement> placements, int threads) {
+  for (std::size_t i = 0; i < job.accesses.size(); ++i) {
+    const Access& access = job.accesses[i];
+    Storage* storage = access.region.storage;
+    if (storage == nullptr || placements[i].base != nullptr) continue;
+    const std::scoped_lock lock(storage->mutex);
+    refuse_live_view(job, access);
+    if (access.reads()) storage->fetch(Footprint(access.region), "a CPU call reads it", threads);
+    placements[i].base = storage->host();
+  }
+}
+
+void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
+  for (const Access& access : job.accesses) {
+    Storage* storage = access.region.storage;
+    if (storage == nullptr || !is_written_by_pieces(access)) continue;
+    const std::scoped_lock lock(storage->mutex);
+    (storage->*update)(Footprint(access.region));
+  }
+}
+
+void run_placed(Job& job, std::span<Placement> placements, int threads) {
+  const bool tracked = place_plain_data(job, placements);
+  if (tracked) fetch_tracked_data(job, placements, threads);
+  if (job.shape.size() == 0) return;
+  // If the routine throws, what the host held stays readable, and the rest is incomplete.
+  if (tracked) update_written(job, &Storage::begin_host_write);
+  Piece piece{{0, job.shape.extent(0)}, placements.data(), true, threads};
+  job.run_on_host(piece);
+  if (tracked) update_written(job, &Storage::end_host_write);
+}
+
+}  // namespace
+
+void run_host_call(Job& job, int threads) {
+  run_placed(job, job.placements, threads);
+  conclude_on_host(job);
+}
+
+void conclude_on_host(Job& job) {
+  for (const Access& access : job.accesses) {
+    if (access.reach != Reach::Outcome) continue;
+    const Region& region = access.region;
+    const Index start = region.start() * region.element_bytes;
+    if (region.storage == nullptr) {
+      job.conclude(region.base + start);
+    } else {
+      const std::scoped_lock lock(region.storage->mutex);
+      job.conclude(region.storage->host() + start);
+      region.storage->end_host_write(Footprint(region));
+    }
+  }
+}
+
+void refuse_live_view(const Job& job, const Access& access) {
+  if (access.region.storage->conflicts_with_lease(access.intent)) {
+    raise(ErrorCode::Busy, "{}: {} cannot be {} while a view of it is live", job.verb,
+          describe_argument(access.position, access.region.storage),
+          access.writes() ? "written" : "read");
+  }
+}
+
+}  // namespace trine::detail

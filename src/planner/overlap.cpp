@@ -1,0 +1,75 @@
+#include "planner/overlap.hpp"
+
+#include <cstdint>
+
+#include "message.hpp"
+#include "residency/footprint.hpp"
+
+namespace trine::detail {
+namespace {
+
+Index address_of(const Region& region) {
+  return static_cast<Index>(reinterpret_cast<std::intptr_t>(region.base));
+}
+
+// Counted from the start of the Array, or from address 0.
+Footprint absolute(const Region& region) { return Footprint(region).shifted(address_of(region)); }
+
+// A quick test that is false for most pairs.
+bool may_share_bytes(const Region& a, const Region& b) {
+  const auto parent_bytes = [](const Region& region) {
+    const Index first = address_of(region) + region.offset * region.element_bytes;
+    return Range{first, first + region.parent.size() * region.element_bytes};
+  };
+  return a.storage == b.storage && !intersection(parent_bytes(a), parent_bytes(b)).empty();
+}
+
+bool share_bytes(const Region& a, const Region& b) {
+  if (a.base == b.base && a.offset == b.offset && a.parent == b.parent &&
+      a.element_bytes == b.element_bytes) {
+    for (int axis = 0; axis < max_rank; ++axis) {
+      const auto along = [&](const Region& region) {
+        return Range{region.origin[axis], region.origin[axis] + region.shape.extent(axis)};
+      };
+      if (intersection(along(a), along(b)).empty()) return false;
+    }
+    return true;
+  }
+  const Footprint left = absolute(a);
+  const Footprint right = absolute(b);
+  for (Index i = 0, j = 0; i < left.interval_count() && j < right.interval_count();) {
+    if (!intersection(left.interval(i), right.interval(j)).empty()) return true;
+    ++(left.interval(i).last <= right.interval(j).last ? i : j);
+  }
+  return false;
+}
+
+}  // namespace
+
+bool are_same_data(const Access& a, const Access& b) {
+  return a.reach == b.reach && (a.reach == Reach::Own || a.reach == Reach::Whole) &&
+         a.region.storage == b.region.storage && a.region.shape == b.region.shape &&
+         a.region.element_bytes == b.region.element_bytes &&
+         absolute(a.region) == absolute(b.region);
+}
+
+void check_overlaps(Job& job) {
+  for (Access& writer : job.accesses) {
+    if (!writer.writes()) continue;
+    for (const Access& other : job.accesses) {
+      if (&other == &writer || !may_share_bytes(writer.region, other.region)) continue;
+      // An outcome is written after everything has been read.
+      if (writer.reach == Reach::Outcome && !other.writes()) continue;
+      if (writer.reach == Reach::Own && are_same_data(writer, other)) {
+        writer.in_place = writer.in_place || other.reads();
+      } else if (share_bytes(writer.region, other.region)) {
+        raise(ErrorCode::Overlap,
+              "{}: {} is written and overlaps {}, which may reach it only as the same element",
+              job.verb, describe_argument(writer.position, writer.region.storage),
+              describe_argument(other.position, other.region.storage));
+      }
+    }
+  }
+}
+
+}  // namespace trine::detail

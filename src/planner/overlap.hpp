@@ -1,0 +1,14 @@
+#pragma once
+
+#include <trine/backend/job.hpp>
+
+namespace trine::detail {
+
+// Throws unless what one access writes, every other reaches only as that same element.
+// Sets Access::in_place.
+void check_overlaps(Job& job);
+
+// Whether every piece of the call finds the two at the same bytes.
+bool are_same_data(const Access& a, const Access& b);
+
+}  // namespace trine::detail

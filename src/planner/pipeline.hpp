@@ -1,0 +1,19 @@
+#pragma once
+
+#include "device/lane.hpp"
+#include "planner/plan.hpp"
+
+namespace trine::detail {
+
+// One piece is uploaded while another is computed and a third is downloaded.
+inline constexpr Index pieces_in_flight = 3;
+// The device memory that a pipeline can use.
+inline constexpr Index pipeline_bytes = pieces_in_flight * lane_bytes;
+
+// Runs a pipelined plan to its end. Throws NoRoom only before anything has run.
+void run_pipeline(Plan& plan);
+
+// Queues the piece, and counts its kernels. Sets `started` unless it fails with nothing queued.
+bool launch_piece(Job& job, Piece& piece, Queue& queue, bool& started);
+
+}  // namespace trine::detail

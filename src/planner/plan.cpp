@@ -1,0 +1,319 @@
+#include "planner/plan.hpp"
+
+#include <algorithm>
+
+#include "message.hpp"
+#include "planner/host_call.hpp"
+#include "planner/overlap.hpp"
+#include "planner/pipeline.hpp"
+#include "planner/room.hpp"
+
+namespace trine::detail {
+namespace {
+
+bool is_cut_with_the_call(const Access& access) {
+  return access.reach == Reach::Own || access.reach == Reach::Mapped;
+}
+
+// What the accesses allow of the cutting that the job asks for.
+Cutting cutting_of(const Job& job) {
+  Cutting cutting = job.cutting;
+  for (const Access& access : job.accesses) {
+    if (access.region.on_device && access.guides_cut) return Cutting::Never;
+    if (access.region.on_device || (access.reach == Reach::Whole && access.writes())) {
+      cutting = std::max(cutting, Cutting::OneMemory);
+    }
+  }
+  return cutting;
+}
+
+}  // namespace
+
+Range Operand::reach(Range rows) const {
+  const Range all = access.region.rows();
+  if (access.reach == Reach::Own) return {all.first + rows.first, all.first + rows.last};
+  if (access.reach != Reach::Mapped) return all;
+  const Range some = intersection(access.rows_for(access, rows), all);
+  return some.empty() ? Range{all.first, all.first} : some;
+}
+
+Plan::Plan(Job& planned, const ExecutorState& executor, bool exclusive)
+    : job(planned), state(executor), exclusive_(exclusive), cutting_(cutting_of(planned)) {
+  lock_arrays();
+  list_operands();
+  if (job.shape.size() == 0) return;
+  cut_shares(cutting_ >= Cutting::OneMemory);
+  choose_paths();
+}
+
+void Plan::lock_arrays() {
+  storages_.reserve(job.accesses.size());
+  for (const Access& access : job.accesses) {
+    if (access.region.storage != nullptr) storages_.push_back(access.region.storage);
+  }
+  // Every call locks in the order of addresses.
+  std::ranges::sort(storages_);
+  storages_.erase(std::ranges::unique(storages_).begin(), storages_.end());
+  locks_.reserve(storages_.size());
+  for (Storage* storage : storages_) locks_.emplace_back(storage->mutex);
+}
+
+void Plan::list_operands() {
+  operands.reserve(job.accesses.size());
+  for (Access& access : job.accesses) {
+    const Region& region = access.region;
+    access.contents = nullptr;
+    if (region.storage != nullptr) refuse_live_view(job, access);
+    const auto same = std::ranges::find_if(
+        operands, [&](const Operand& earlier) { return are_same_data(earlier.access, access); });
+    Operand operand{access, Path::Resident, region.storage,
+                    static_cast<std::size_t>(same - operands.begin()), access.intent};
+    if (same != operands.end()) {
+      if (same->staged_intent != access.intent) same->staged_intent = Intent::ReadWrite;
+      // Two ranges of the user's may be the same data and still count from different bases.
+      access.region = same->access.region;
+      operand.path = same->path;
+      operand.storage = same->storage;
+    } else if (region.shape.size() == 0) {
+      operand.path = Path::Skipped;
+    } else if (region.on_device) {
+      operand.path = Path::Direct;
+    } else if (region.storage == nullptr && access.reach == Reach::Outcome) {
+      operand.path = Path::Skipped;
+    } else if (region.storage == nullptr && is_cut_with_the_call(access) &&
+               cutting_ != Cutting::Never) {
+      operand.path = Path::Staged;
+    } else if (region.storage == nullptr) {
+      borrowed_.push_back(std::make_shared<Storage>(region.base, Footprint(region).hull().last));
+      operand.storage = storages_.emplace_back(borrowed_.back().get());
+      borrowed_locks_.emplace_back(operand.storage->mutex);
+    }
+    operands.push_back(operand);
+  }
+}
+
+// The cuts follow the parent of an Array, so that its rows keep their device when a call takes a
+// slice of it.
+void Plan::cut_shares(bool one_memory) {
+  const auto anchor = std::ranges::find_if(job.accesses, [](const Access& access) {
+    return access.reach == Reach::Own && access.region.storage != nullptr;
+  });
+  const Index rows = all_rows().last;
+  const Index span = anchor != job.accesses.end() ? anchor->region.parent.extent(0) : rows;
+  const Index origin = anchor != job.accesses.end() ? anchor->region.origin[0] : 0;
+  const Index count = one_memory ? 1 : std::ssize(state.workers);
+  shares.reserve(static_cast<std::size_t>(count));
+  Index first = 0;
+  for (Index i = 1; i <= count; ++i) {
+    const Index even =
+        std::clamp(span / count * i + std::min(span % count, i) - origin, first, rows);
+    const Index last = i == count || even == rows ? rows : even - even % job.row_multiple;
+    if (last == first) continue;
+    const Worker& worker = state.workers[static_cast<std::size_t>(i - 1)];
+    const Index capacity = capacity_of(*worker.memory, state, exclusive_);
+    shares.push_back({worker, {first, last}, {capacity, storages_, state.threads, exclusive_}});
+    first = last;
+  }
+}
+
+void Plan::choose_paths() {
+  const auto skip_outcome = [&] {
+    for (Operand& operand : operands) {
+      if (operand.access.reach == Reach::Outcome) operand.path = Path::Skipped;
+    }
+  };
+  // An outcome is written on the device only by a call's one piece.
+  if (shares.size() > 1) {
+    skip_outcome();
+    fetch_guides();
+  }
+  with_cpu = can_share_with_cpu();
+  pipelined = with_cpu || std::ranges::count(operands, Path::Staged, &Operand::path) > 0 ||
+              std::ranges::any_of(shares, [&](const Share& share) {
+                return resident_bytes(share) + scratch_of(share) > share.allowance.capacity;
+              });
+  if (pipelined && cutting_ != Cutting::Never) {
+    skip_outcome();
+    fetch_guides();
+    Index capacity = shares.front().allowance.capacity;
+    for (const Share& share : shares) capacity = std::min(capacity, share.allowance.capacity);
+    const Index for_pieces = std::min(pipeline_bytes, capacity / 2);
+    stage_arrays_beyond(with_cpu || exclusive_ ? 0 : capacity - for_pieces);
+  }
+  for (Share& share : shares) {
+    const Index needed =
+        resident_bytes(share) + (cutting_ == Cutting::Never ? scratch_of(share) : 0);
+    share.spare_bytes = share.allowance.capacity - needed;
+    if (share.spare_bytes >= 0) continue;
+    const Operand& largest = *std::ranges::max_element(operands, {}, [&](const Operand& operand) {
+      return operand.path == Path::Resident ? operand.footprint(share.rows).bytes() : 0;
+    });
+    lack_room(fmt::format("{}, of {} bytes, cannot be cut into pieces, so the call",
+                          describe_argument(largest.access.position, largest.access.region.storage),
+                          largest.footprint(share.rows).bytes()),
+              needed, share.allowance.capacity);
+  }
+}
+
+void Plan::fetch_guides() {
+  for (Access& access : job.accesses) {
+    if (!access.guides_cut) continue;
+    Storage* storage = access.region.storage;
+    if (storage != nullptr)
+      storage->fetch(Footprint(access.region), "it tells where to cut", state.threads);
+    access.contents = storage != nullptr ? storage->host() : access.region.base;
+  }
+}
+
+// Keeps the smallest Arrays resident, as far as the room goes.
+void Plan::stage_arrays_beyond(Index room) {
+  std::ranges::sort(storages_, {}, [&](const Storage* storage) {
+    return std::pair(!must_stay(*storage), bytes_of(*storage));
+  });
+  for (Storage* storage : storages_) {
+    room -= bytes_of(*storage);
+    if (room >= 0 || must_stay(*storage)) continue;
+    for (Operand& operand : operands) {
+      if (operand.storage == storage && operand.path == Path::Resident) operand.path = Path::Staged;
+    }
+  }
+}
+
+// Data that is already on a device is left there: the CPU could not make up for moving it.
+bool Plan::can_share_with_cpu() const {
+  if (!state.use_cpu || cutting_ != Cutting::Anywhere) return false;
+  return std::ranges::none_of(operands, [&](const Operand& operand) {
+    if (operand.path != Path::Resident || !is_cut_with_the_call(operand.access)) return false;
+    const auto is_there = [&](const Share& share) {
+      return !operand.storage->span_in(*share.worker.memory).empty();
+    };
+    return std::ranges::any_of(shares, is_there) ||
+           (operand.access.writes() && must_stay(*operand.storage));
+  });
+}
+
+bool Plan::must_stay(const Storage& storage) const {
+  return std::ranges::any_of(operands, [&](const Operand& operand) {
+    return operand.storage == &storage && operand.access.reach == Reach::Whole;
+  });
+}
+
+Range Plan::span_of(const Storage& storage, const Share& share) const {
+  Range span;
+  for (const Operand& operand : operands) {
+    if (operand.storage == &storage && operand.path == Path::Resident) {
+      span = hull(span, operand.footprint(share.rows).hull());
+    }
+  }
+  return span;
+}
+
+// The most that it needs in any one memory.
+Index Plan::bytes_of(const Storage& storage) const {
+  Index bytes = 0;
+  for (const Share& share : shares) bytes = std::max(bytes, span_of(storage, share).size());
+  return Memory::rounded(bytes);
+}
+
+Index Plan::resident_bytes(const Share& share) const {
+  Index bytes = 0;
+  for (const Storage* storage : storages_)
+    bytes += Memory::rounded(span_of(*storage, share).size());
+  return bytes;
+}
+
+Index Plan::scratch_of(const Share& share) const {
+  return Memory::rounded(static_cast<Index>(job.scratch_bytes(share.rows)));
+}
+
+void Plan::lack_room(std::string_view subject, Index bytes, Index capacity) const {
+  if (!exclusive_) throw NoRoom{bytes};
+  throw_too_large(job.verb, subject, bytes, capacity);
+}
+
+void Plan::reserve() {
+  const auto is_array = [&](const Storage* storage) {
+    return std::ranges::count(borrowed_, storage, &std::shared_ptr<Storage>::get) == 0;
+  };
+  for (Share& share : shares) {
+    Memory& memory = *share.worker.memory;
+    if (exclusive_ || pipelined) {
+      for (Storage* storage : storages_) {
+        const Range span = span_of(*storage, share);
+        const bool in_the_way = exclusive_ ? span != storage->span_in(memory) : span.empty();
+        if (in_the_way) storage->spill(memory, state.threads);
+      }
+    }
+    if (memory.held_bytes() > share.allowance.capacity) memory.shrink_to(share.allowance);
+    // On one device an Array is allocated whole if it fits, so that its other slices find it there.
+    Index slack =
+        shares.size() == 1 && !exclusive_ && !pipelined ? share.spare_bytes - scratch_of(share) : 0;
+    for (Storage* storage : storages_) {
+      Range span = span_of(*storage, share);
+      if (span.empty()) continue;
+      const Index rest = Memory::rounded(storage->bytes()) - Memory::rounded(span.size());
+      if (rest <= slack && is_array(storage) && !storage->span_in(memory).contains(span)) {
+        slack -= rest;
+        span = {0, storage->bytes()};
+      }
+      storage->reserve(memory, span, share.allowance, *share.worker.queue);
+    }
+  }
+}
+
+void Plan::prepare() {
+  for (const Share& share : shares) {
+    for (const Operand& operand : operands) {
+      if (operand.path != Path::Resident) continue;
+      const Footprint footprint = operand.footprint(share.rows);
+      if (footprint.empty()) continue;
+      operand.storage->prepare(*share.worker.memory, footprint, operand.access.intent,
+                               *share.worker.queue, state.threads);
+    }
+  }
+}
+
+void Plan::place(const Share& share, Range rows, std::span<Placement> placements) const {
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const Operand& operand = operands[i];
+    std::byte* base = operand.path == Path::Direct ? operand.access.region.base : nullptr;
+    if (operand.path == Path::Resident) base = operand.storage->base_in(*share.worker.memory);
+    placements[i] = {base, operand.reach(rows)};
+  }
+}
+
+void Plan::commit(const Share& share, const Fence& fence) {
+  for (const Operand& operand : operands) {
+    if (operand.path != Path::Resident) continue;
+    const Footprint footprint = operand.footprint(share.rows);
+    if (footprint.empty()) continue;
+    operand.storage->commit(*share.worker.memory, footprint, operand.access.intent, fence);
+  }
+}
+
+void Plan::return_results() {
+  for (const Operand& operand : operands) {
+    const Access& access = operand.access;
+    if (operand.path == Path::Resident && access.region.storage == nullptr && access.writes()) {
+      operand.storage->fetch(Footprint(access.region), "a result returns to the user's memory",
+                             state.threads);
+    }
+  }
+}
+
+void Plan::mark_outputs_incomplete() {
+  for (const Access& access : job.accesses) {
+    if (access.writes() && access.region.storage != nullptr) {
+      access.region.storage->mark_incomplete(Footprint(access.region));
+    }
+  }
+}
+
+const Operand* Plan::device_outcome() const {
+  const auto found = std::ranges::find_if(operands, [](const Operand& operand) {
+    return operand.access.reach == Reach::Outcome && operand.path != Path::Skipped;
+  });
+  return found != operands.end() && !shares.empty() ? &*found : nullptr;
+}
+
+}  // namespace trine::detail

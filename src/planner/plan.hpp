@@ -1,0 +1,102 @@
+// Where each part of a GPU call runs, and how each access gets there.
+#pragma once
+
+#include <memory>
+#include <memory_resource>
+#include <mutex>
+#include <vector>
+
+#include <trine/backend/job.hpp>
+
+#include "executor.hpp"
+#include "planner/small_buffer.hpp"
+#include "residency/storage.hpp"
+
+namespace trine::detail {
+
+enum class Path {
+  Resident,  // in a Storage's replica on the device
+  Staged,    // on the host, passing through the lanes piece by piece
+  Direct,    // behind the user's device pointer
+  Skipped,   // empty, or an outcome that the host writes
+};
+
+struct Operand {
+  const Access& access;
+  Path path;
+  Storage* storage;  // the Array's, or one that stands for resident user memory
+  // The first operand with the same data. It alone is staged, with the intents of both.
+  std::size_t original;
+  Intent staged_intent;
+
+  // The rows of the parent that these rows of the call reach.
+  [[nodiscard]] Range reach(Range rows) const;
+  [[nodiscard]] Footprint footprint(Range rows) const { return {access.region, reach(rows)}; }
+};
+
+// The rows of the call that one worker has.
+struct Share {
+  const Worker& worker;
+  Range rows;
+  Allowance allowance;
+  Index spare_bytes = 0;  // of the capacity, after the resident operands
+};
+
+// Holds the locks of the call's Arrays. Moves and allocates nothing until it is told to.
+class Plan {
+  SmallBuffer<2048> buffer_;
+
+ public:
+  // Throws NoRoom, or an Error if exclusive, when what cannot be cut does not fit.
+  Plan(Job& planned, const ExecutorState& executor, bool exclusive);
+
+  // Allocates the resident operands in every share's memory.
+  void reserve();
+  // Makes them current there, in the order of each worker's queue.
+  void prepare();
+  // Fills in every placement but the staged ones, for some rows of a share.
+  void place(const Share& share, Range rows, std::span<Placement> placements) const;
+  // Records that the share has been queued up to the fence.
+  void commit(const Share& share, const Fence& fence);
+  // Brings resident results back to the user's memory.
+  void return_results();
+  // After a failure that may have left any of the outputs half written.
+  void mark_outputs_incomplete();
+  void unlock_arrays() { locks_.clear(); }
+
+  // The Outcome operand, if a device is to write it.
+  [[nodiscard]] const Operand* device_outcome() const;
+  [[nodiscard]] Range all_rows() const { return {0, job.shape.extent(0)}; }
+  // Throws NoRoom so that the call is planned again, or an Error if this is that second plan.
+  [[noreturn]] void lack_room(std::string_view subject, Index bytes, Index capacity) const;
+
+  Job& job;
+  const ExecutorState& state;
+  std::pmr::vector<Operand> operands{&buffer_};
+  std::pmr::vector<Share> shares{&buffer_};
+  bool pipelined = false;  // whether shares are cut further, and pass through the lanes
+  bool with_cpu = false;   // whether the CPU takes pieces too
+
+ private:
+  void lock_arrays();
+  void list_operands();
+  void cut_shares(bool one_memory);
+  void choose_paths();
+  void fetch_guides();
+  void stage_arrays_beyond(Index room);
+  [[nodiscard]] bool can_share_with_cpu() const;
+  [[nodiscard]] bool must_stay(const Storage& storage) const;
+  [[nodiscard]] Range span_of(const Storage& storage, const Share& share) const;
+  [[nodiscard]] Index bytes_of(const Storage& storage) const;
+  [[nodiscard]] Index resident_bytes(const Share& share) const;
+  [[nodiscard]] Index scratch_of(const Share& share) const;
+
+  bool exclusive_;
+  Cutting cutting_;
+  std::pmr::vector<std::shared_ptr<Storage>> borrowed_{&buffer_};
+  std::pmr::vector<Storage*> storages_{&buffer_};
+  std::pmr::vector<std::unique_lock<std::mutex>> borrowed_locks_{&buffer_};
+  std::pmr::vector<std::unique_lock<std::mutex>> locks_{&buffer_};
+};
+
+}  // namespace trine::detail

@@ -1,0 +1,57 @@
+// The one switch on the mode.
+#include <chrono>
+
+#include <trine/backend/availability.hpp>
+#include <trine/backend/job.hpp>
+
+#include "environment.hpp"
+#include "executor.hpp"
+#include "message.hpp"
+#include "planner/device_call.hpp"
+#include "planner/host_call.hpp"
+#include "planner/overlap.hpp"
+#include "threads.hpp"
+#include "trace.hpp"
+
+namespace trine::detail {
+namespace {
+
+const ExecutorState& gpu_state_for(Where where, const Job& job) {
+  // A file that has no kernels must not load the driver.
+  if (job.device_obstacle == not_compiled_by_nvcc && !ExecutorAccess::is_executor(where)) {
+    fail(ErrorCode::ModeUnavailable, not_compiled_by_nvcc);
+  }
+  const ExecutorState& state = ExecutorAccess::state(where);
+  if (job.device_obstacle != nullptr && state.workers.front().memory->device().runs_kernels()) {
+    raise(job.device_obstacle == not_compiled_by_nvcc ? ErrorCode::ModeUnavailable
+                                                      : ErrorCode::InvalidArgument,
+          "{}: {}", job.verb, job.device_obstacle);
+  }
+  return state;
+}
+
+void dispatch(Where where, Job& job) {
+  check_overlaps(job);
+  if (where.mode() == Mode::ParallelGpu) {
+    run_device_call(job, gpu_state_for(where, job));
+    return;
+  }
+  const int threads = ExecutorAccess::state(where).threads;
+  if (threads > 1 && threads_lost_in_fork()) fail(ErrorCode::ModeUnavailable, threads_lost_message);
+  run_host_call(job, threads);
+}
+
+}  // namespace
+
+void run(Where where, Job& job) {
+  if (!environment().trace) {
+    dispatch(where, job);
+    return;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  dispatch(where, job);
+  wait(where);  // so that the time is the work's
+  trace_call(job.verb, where.mode(), job.shape.size(), std::chrono::steady_clock::now() - start);
+}
+
+}  // namespace trine::detail

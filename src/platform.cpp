@@ -1,0 +1,100 @@
+#include "platform.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <fstream>
+#include <string>
+
+#if defined(__linux__)
+#include <pthread.h>
+#include <sys/mman.h>
+#endif
+
+namespace trine::detail {
+namespace {
+
+std::atomic<int> fork_count{0};
+
+// Version 2 keeps both numbers in one file, and writes "max" for no quota. Version 1 writes -1.
+std::optional<int> quota_of_group(const std::filesystem::path& group) {
+  Index quota = 0;
+  Index period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return static_cast<int>(divide_up(quota, period));
+}
+
+// Large arrays fault in and stream much faster from huge pages.
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#if defined(__linux__)
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, start, bytes) != nullptr) {
+    madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
+
+CpuTarget widest_cpu_target() {
+#if TRINE_X86_TARGETS
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+      !__builtin_cpu_supports("bmi") || !__builtin_cpu_supports("bmi2")) {
+    return CpuTarget::Baseline;
+  }
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512cd");
+  return avx512 ? CpuTarget::Avx512 : CpuTarget::Avx2;
+#else
+  return CpuTarget::Baseline;
+#endif
+}
+
+std::optional<int> cpu_quota(const std::filesystem::path& root) {
+  std::optional<int> tightest;
+  std::ifstream groups(root / "proc/self/cgroup");
+  // Each line is id:controllers:path.
+  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
+                                          std::getline(groups, controllers, ':') &&
+                                          std::getline(groups, path);) {
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
+      continue;
+    }
+    std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
+    for (const std::filesystem::path& step : std::filesystem::path(path)) {
+      group /= step.relative_path();
+      if (const auto quota = quota_of_group(group)) {
+        tightest = std::min(*quota, tightest.value_or(*quota));
+      }
+    }
+  }
+  return tightest;
+}
+
+ForkWatch::ForkWatch() : forks_(fork_count) {
+#if defined(__linux__)
+  [[maybe_unused]] static const int registered =
+      pthread_atfork(nullptr, nullptr, [] { ++fork_count; });
+#endif
+}
+
+bool ForkWatch::in_forked_child() const { return forks_ != fork_count; }
+
+HostBuffer::HostBuffer(std::size_t bytes, std::size_t alignment) {
+  constexpr std::size_t cache_line = 64;
+  alignment = std::max(alignment, cache_line);
+  std::size_t room = bytes + alignment;
+  allocation_.reset(std::calloc(room, 1));
+  void* start = allocation_.get();
+  if (start == nullptr) return;
+  data_ = static_cast<std::byte*>(std::align(alignment, bytes, start, room));
+  prefer_huge_pages(data_, bytes);
+}
+
+}  // namespace trine::detail

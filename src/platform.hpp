@@ -1,0 +1,48 @@
+// What Trine asks of the operating system and the processor.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include <trine/backend/cpu_target.hpp>
+#include <trine/core/shape.hpp>
+
+namespace trine::detail {
+
+CpuTarget widest_cpu_target();
+
+// The CPUs that this process's control groups allow, rounded up. `root` stands for "/".
+std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
+
+// Remembers the process that made it. Threads and CUDA contexts do not survive a fork.
+class ForkWatch {
+ public:
+  ForkWatch();
+  [[nodiscard]] bool in_forked_child() const;
+
+ private:
+  int forks_;
+};
+
+// Zeroed host memory whose pages are not touched until they are used.
+class HostBuffer {
+ public:
+  HostBuffer() = default;
+  HostBuffer(std::size_t bytes, std::size_t alignment);
+
+  // Null if the allocation failed.
+  [[nodiscard]] std::byte* data() const { return data_; }
+
+ private:
+  struct Free {
+    void operator()(void* allocation) const { std::free(allocation); }
+  };
+
+  std::unique_ptr<void, Free> allocation_;
+  std::byte* data_ = nullptr;
+};
+
+}  // namespace trine::detail

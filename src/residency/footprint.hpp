@@ -1,0 +1,81 @@
+#pragma once
+
+#include <vector>
+
+#include <trine/memory/region.hpp>
+
+#include "device/device.hpp"
+
+namespace trine::detail {
+
+// The bytes of a box, counted from its region's base: `planes` copies of some runs.
+class Footprint {
+ public:
+  Footprint() = default;
+  explicit Footprint(Range bytes)
+      : runs_{bytes.first, bytes.size()}, planes_(bytes.empty() ? 0 : 1) {}
+
+  // These rows of the region's parent, within the region on the other axes.
+  Footprint(const Region& region, Range rows) {
+    if (rows.empty() || region.shape.size() == 0) return;
+    const Index line = region.parent.extent(2) * region.element_bytes;
+    const Index row = region.parent.extent(1) * line;
+    const Index first =
+        region.start() * region.element_bytes + (rows.first - region.origin[0]) * row;
+    const Index width = region.shape.extent(2) * region.element_bytes;
+    const Index lines = region.shape.extent(1);
+    planes_ = 1;
+    if (region.contiguous()) {
+      runs_ = {first, rows.size() * row};
+    } else if (width == line) {
+      runs_ = {first, lines * line, row, rows.size()};
+    } else {
+      runs_ = {first, width, line, lines};
+      planes_ = rows.size();
+      plane_stride_ = row;
+    }
+  }
+
+  explicit Footprint(const Region& region) : Footprint(region, region.rows()) {}
+
+  [[nodiscard]] bool empty() const { return planes_ == 0; }
+  [[nodiscard]] Index bytes() const { return planes_ * runs_.total(); }
+
+  [[nodiscard]] Range hull() const {
+    if (empty()) return {};
+    return {runs_.offset, runs_.hull().last + (planes_ - 1) * plane_stride_};
+  }
+
+  [[nodiscard]] Footprint shifted(Index bytes) const {
+    Footprint result = *this;
+    result.runs_.offset += bytes;
+    return result;
+  }
+
+  [[nodiscard]] Index interval_count() const { return planes_ * runs_.count; }
+
+  // Intervals ascend with their number.
+  [[nodiscard]] Range interval(Index number) const {
+    const Index first =
+        runs_.offset + number / runs_.count * plane_stride_ + number % runs_.count * runs_.stride;
+    return {first, first + runs_.bytes};
+  }
+
+  [[nodiscard]] std::vector<Runs> runs() const {
+    std::vector<Runs> result;
+    for (Index plane = 0; plane < planes_; ++plane) {
+      result.push_back(runs_);
+      result.back().offset += plane * plane_stride_;
+    }
+    return result;
+  }
+
+  friend bool operator==(const Footprint&, const Footprint&) = default;
+
+ private:
+  Runs runs_;
+  Index planes_ = 0;
+  Index plane_stride_ = 0;
+};
+
+}  // namespace trine::detail

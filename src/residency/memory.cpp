@@ -1,0 +1,162 @@
+#include "residency/memory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "residency/storage.hpp"
+#include "trace.hpp"
+
+namespace trine::detail {
+namespace {
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<Memory*> memories;
+};
+
+Registry& registry() {
+  static auto& all = *new Registry;
+  return all;
+}
+
+}  // namespace
+
+Block& Block::operator=(Block&& other) noexcept {
+  Block taken(std::move(other));
+  std::swap(pending, taken.pending);
+  std::swap(data_, taken.data_);
+  std::swap(bytes_, taken.bytes_);
+  return *this;
+}
+
+void Block::note(const Fence& fence) {
+  const auto same_queue = std::ranges::find(pending, fence.queue, &Fence::queue);
+  if (same_queue != pending.end()) {
+    same_queue->serial = std::max(same_queue->serial, fence.serial);
+    return;
+  }
+  std::erase_if(pending, [](const Fence& old) { return old.known_done(); });
+  pending.push_back(fence);
+}
+
+Block::~Block() {
+  if (!data_) return;
+  Memory& memory = *data_.get_deleter().memory;
+  const std::scoped_lock lock(memory.mutex_);
+  memory.cache_.push_back({data_.get(), bytes_, std::move(pending)});
+}
+
+Memory::Memory(Device& device, int copy)
+    : device_(device), copy_(copy), total_bytes_(device.total_bytes()) {}
+
+Memory& Memory::of(Device& device, int copy) {
+  Registry& all = registry();
+  const std::scoped_lock lock(all.mutex);
+  for (Memory* memory : all.memories) {
+    if (&memory->device_ == &device && memory->copy_ == copy) return *memory;
+  }
+  return *all.memories.emplace_back(new Memory(device, copy));
+}
+
+void Memory::release_all_cached() {
+  Registry& all = registry();
+  const std::scoped_lock lock(all.mutex);
+  for (Memory* memory : all.memories) {
+    while (memory->release_oldest_cached()) {
+    }
+  }
+}
+
+Block Memory::allocate(Index bytes, const Allowance& allowance, const Queue* queue) {
+  bytes = rounded(bytes);
+  const Index most_bytes = allowance.exclusive ? bytes : bytes + bytes / 8;
+  if (Block block = reuse(bytes, most_bytes, queue, false); block.data() != nullptr) return block;
+  // Other users of the device need room too.
+  while (release_oldest_cached(total_bytes_ / 4)) {
+  }
+  for (;;) {
+    Block block = allocate_new(bytes, allowance.capacity);
+    if (block.data() == nullptr) block = reuse(bytes, most_bytes, queue, true);
+    if (block.data() != nullptr) return block;
+    if (!release_oldest_cached() && !spill_oldest(allowance)) throw NoRoom{bytes};
+  }
+}
+
+void Memory::shrink_to(const Allowance& allowance) {
+  while (held_ > allowance.capacity && (release_oldest_cached() || spill_oldest(allowance))) {
+  }
+}
+
+Block Memory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait) {
+  const auto is_clear = [&](const Fence& fence) { return fence.queue == queue || fence.done(); };
+  const std::scoped_lock lock(mutex_);
+  auto best = cache_.end();
+  for (auto each = cache_.begin(); each != cache_.end(); ++each) {
+    const Index limit = best == cache_.end() ? most_bytes : best->bytes - 1;
+    if (each->bytes >= bytes && each->bytes <= limit &&
+        (may_wait || std::ranges::all_of(each->pending, is_clear))) {
+      best = each;
+    }
+  }
+  if (best == cache_.end()) return {};
+  Cached found = std::move(*best);
+  cache_.erase(best);
+  return {*this, found.data, found.bytes, std::move(found.pending)};
+}
+
+Block Memory::allocate_new(Index bytes, Index capacity) {
+  const std::scoped_lock lock(mutex_);
+  std::byte* data = bytes <= capacity - held_ ? device_.allocate(bytes) : nullptr;
+  if (data == nullptr) return {};
+  held_ += bytes;
+  counters.device_bytes_allocated += static_cast<std::uint64_t>(bytes);
+  return {*this, data, bytes, {}};
+}
+
+bool Memory::release_oldest_cached(Index keep_bytes) {
+  const std::scoped_lock lock(mutex_);
+  Index cached_bytes = 0;
+  for (const Cached& each : cache_) cached_bytes += each.bytes;
+  if (cached_bytes <= keep_bytes) return false;
+  const Cached& oldest = cache_.front();
+  for (const Fence& fence : oldest.pending) fence.finish();
+  device_.release(oldest.data);
+  held_ -= oldest.bytes;
+  counters.device_bytes_allocated -= static_cast<std::uint64_t>(oldest.bytes);
+  cache_.erase(cache_.begin());
+  return true;
+}
+
+bool Memory::spill_oldest(const Allowance& allowance) {
+  std::vector<std::weak_ptr<Storage>> candidates;
+  {
+    const std::scoped_lock lock(mutex_);
+    candidates.assign(residents_.begin(), residents_.end());
+  }
+  for (const std::weak_ptr<Storage>& candidate : candidates) {
+    const std::shared_ptr<Storage> storage = candidate.lock();
+    if (!storage || std::ranges::count(allowance.own, storage.get()) != 0) continue;
+    // Only a call that runs alone may wait for a lock while it holds others.
+    std::unique_lock lock(storage->mutex, std::defer_lock);
+    if (allowance.exclusive) lock.lock();
+    if ((lock || lock.try_lock()) && storage->spill(*this, allowance.threads)) return true;
+  }
+  return false;
+}
+
+Memory::Residents::iterator Memory::enlist(std::weak_ptr<Storage> storage) {
+  const std::scoped_lock lock(mutex_);
+  return residents_.insert(residents_.end(), std::move(storage));
+}
+
+void Memory::touch(Residents::iterator entry) {
+  const std::scoped_lock lock(mutex_);
+  residents_.splice(residents_.end(), residents_, entry);
+}
+
+void Memory::delist(Residents::iterator entry) {
+  const std::scoped_lock lock(mutex_);
+  residents_.erase(entry);
+}
+
+}  // namespace trine::detail

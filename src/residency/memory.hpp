@@ -1,0 +1,112 @@
+// A device's memory: the blocks that Trine holds there, and the Arrays that may be spilled from it.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "device/device.hpp"
+#include "device/queue.hpp"
+
+namespace trine::detail {
+
+class Memory;
+class Storage;
+
+// Device memory that returns to its Memory for reuse. That makes no device call, so an Array may
+// outlive main.
+class Block {
+ public:
+  Block() = default;
+  Block(Memory& memory, std::byte* data, Index bytes, std::vector<Fence> pending)
+      : pending(std::move(pending)), data_(data, {&memory}), bytes_(bytes) {}
+  Block(Block&&) noexcept = default;
+  Block& operator=(Block&& other) noexcept;
+  ~Block();
+
+  [[nodiscard]] std::byte* data() const { return data_.get(); }
+  [[nodiscard]] Index bytes() const { return bytes_; }
+
+  void note(const Fence& fence);
+
+  // Work that may still use the block. Whoever takes the block next must order itself after it.
+  std::vector<Fence> pending;
+
+ private:
+  struct Home {
+    Memory* memory;
+    void operator()(std::byte* /*data*/) const {}
+  };
+
+  std::unique_ptr<std::byte, Home> data_;
+  Index bytes_ = 0;
+};
+
+// What one call may do to find room.
+struct Allowance {
+  Index capacity;                 // the most that the Memory may hold
+  std::span<Storage* const> own;  // Arrays that the call has locked, which stay
+  int threads;                    // for copying what is spilled
+  bool exclusive = false;         // no other call is planning; take no byte more than is needed
+};
+
+// Thrown, before anything is launched, when there is no room within an Allowance.
+struct NoRoom {
+  Index bytes;
+};
+
+class Memory {
+ public:
+  using Residents = std::list<std::weak_ptr<Storage>>;
+
+  // A device that an executor lists twice has two memories. They last as long as the process.
+  static Memory& of(Device& device, int copy);
+  static void release_all_cached();
+
+  // Blocks come in multiples of this, so that a narrow atomic may load its whole word.
+  static Index rounded(Index bytes) { return divide_up(bytes, Index{256}) * 256; }
+
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] Index total_bytes() const { return total_bytes_; }
+  [[nodiscard]] Index held_bytes() const { return held_; }
+
+  // Prefers a block that `queue` need not wait for.
+  Block allocate(Index bytes, const Allowance& allowance, const Queue* queue);
+
+  // Releases and spills what it can, until the memory holds no more than the capacity.
+  void shrink_to(const Allowance& allowance);
+
+  // The list of Arrays that have a block here, least recently used first.
+  Residents::iterator enlist(std::weak_ptr<Storage> storage);
+  void touch(Residents::iterator entry);
+  void delist(Residents::iterator entry);
+
+ private:
+  friend class Block;
+
+  struct Cached {
+    std::byte* data;
+    Index bytes;
+    std::vector<Fence> pending;
+  };
+
+  Memory(Device& device, int copy);
+
+  Block reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait);
+  Block allocate_new(Index bytes, Index capacity);
+  bool release_oldest_cached(Index keep_bytes = 0);
+  bool spill_oldest(const Allowance& allowance);
+
+  Device& device_;
+  int copy_;
+  Index total_bytes_;
+  std::atomic<Index> held_{0};
+
+  std::mutex mutex_;  // guards the rest; nothing else is locked while it is held but a Queue
+  std::vector<Cached> cache_;  // oldest first
+  Residents residents_;
+};
+
+}  // namespace trine::detail

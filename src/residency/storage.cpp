@@ -1,0 +1,284 @@
+#include "residency/storage.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "device/lane.hpp"
+#include "message.hpp"
+#include "trace.hpp"
+
+namespace trine::detail {
+namespace {
+
+// Adds the next interval, joining it to the last runs where it continues them.
+void append(std::vector<Runs>& all, Range interval) {
+  if (!all.empty()) {
+    Runs& last = all.back();
+    if (last.count == 1 && last.hull().last == interval.first) {
+      last.bytes += interval.size();
+      return;
+    }
+    if (last.count == 1 && last.bytes == interval.size())
+      last.stride = interval.first - last.offset;
+    if (last.bytes == interval.size() && last.offset + last.count * last.stride == interval.first) {
+      ++last.count;
+      return;
+    }
+  }
+  all.push_back({interval.first, interval.size()});
+}
+
+Range hull_of(std::span<const Runs> runs) { return {runs.front().offset, runs.back().hull().last}; }
+
+Index total_of(std::span<const Runs> all) {
+  Index total = 0;
+  for (const Runs& runs : all) total += runs.total();
+  return total;
+}
+
+constexpr Copies all_copies = ~Copies{0};
+
+}  // namespace
+
+void Storage::Replica::note(const Use& use) {
+  if (use.fence.queue == nullptr) return;
+  for (Use& old : uses) {
+    if (old.fence.queue == use.fence.queue && old.writes == use.writes) {
+      old = {old.fence.known_done() ? use.bytes : hull(old.bytes, use.bytes), use.writes,
+             use.fence};
+      return;
+    }
+  }
+  std::erase_if(uses, [](const Use& old) { return old.fence.known_done(); });
+  uses.push_back(use);
+}
+
+template <class Visit>
+void Storage::Replica::visit_conflicts(Range bytes, bool writes, const Visit& visit) const {
+  for (const Fence& fence : block.pending) visit(fence);
+  for (const Use& use : uses) {
+    if ((writes || use.writes) && !intersection(use.bytes, bytes).empty()) visit(use.fence);
+  }
+}
+
+Block Storage::Replica::take_block() {
+  for (const Use& use : uses) block.note(use.fence);
+  uses.clear();
+  return std::move(block);
+}
+
+Storage::Storage(Index bytes, std::size_t alignment, std::string label)
+    : label_(std::move(label)), bytes_(bytes), alignment_(alignment), validity_(bytes, host_copy) {}
+
+Storage::Storage(std::byte* host, Index bytes)
+    : bytes_(bytes), host_(host), validity_(bytes, host_copy) {}
+
+Storage::~Storage() {
+  for (Replica& replica : replicas_) {
+    replica.memory.delist(replica.entry);
+    replica.take_block();
+  }
+}
+
+bool Storage::conflicts_with_lease(Intent intent) const {
+  return write_leases_ > 0 || (intent != Intent::Read && read_leases_ > 0);
+}
+
+void Storage::count_lease(Intent intent, int change, Memory* memory) {
+  (intent == Intent::Read ? read_leases_ : write_leases_) += change;
+  if (memory != nullptr) replica_in(*memory)->leases += change;
+  refresh_plain_host();
+}
+
+std::byte* Storage::host() {
+  if (host_ == nullptr) {
+    buffer_ = HostBuffer(static_cast<std::size_t>(bytes_), alignment_);
+    host_ = buffer_.data();
+    if (host_ == nullptr) {
+      raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,
+            describe(this));
+    }
+    refresh_plain_host();
+  }
+  return host_;
+}
+
+void Storage::fetch(const Footprint& footprint, const char* why, int threads) {
+  host();
+  for (const Missing& part : missing(footprint, host_copy)) {
+    download_from(*part.source, part.runs, why, threads);
+  }
+  validity_.update(footprint, all_copies, host_copy);
+}
+
+void Storage::begin_host_write(const Footprint& footprint) {
+  validity_.update(footprint, host_copy, 0);
+  refresh_plain_host();
+}
+
+void Storage::end_host_write(const Footprint& footprint) {
+  validity_.update(footprint, 0, host_copy);
+  refresh_plain_host();
+}
+
+void Storage::mark_incomplete(const Footprint& footprint) {
+  validity_.update(footprint, 0, 0);
+  refresh_plain_host();
+}
+
+Range Storage::span_in(const Memory& memory) const {
+  for (const Replica& replica : replicas_) {
+    if (&replica.memory == &memory) return replica.span;
+  }
+  return {};
+}
+
+std::byte* Storage::base_in(const Memory& memory) {
+  const Replica* replica = replica_in(memory);
+  return replica != nullptr ? replica->base() : nullptr;
+}
+
+void Storage::reserve(Memory& memory, Range span, const Allowance& allowance, Queue& queue) {
+  Replica* replica = replica_in(memory);
+  if (replica != nullptr) {
+    memory.touch(replica->entry);
+    if (replica->span.contains(span)) return;
+    // A lent block cannot move.
+    if (replica->leases > 0) throw NoRoom{span.size()};
+    span = hull(span, replica->span);
+  }
+  Block block = memory.allocate(span.size(), allowance, &queue);
+  if (replica == nullptr) {
+    Copies taken = host_copy;
+    for (const Replica& other : replicas_) taken |= other.copy;
+    if (taken == all_copies)
+      fail(ErrorCode::InvalidArgument, "an Array can be in at most 63 device memories");
+    replicas_.push_back(
+        {memory, ~taken & (taken + 1), memory.enlist(weak_from_this()), std::move(block), span});
+    refresh_plain_host();
+    return;
+  }
+  // The replica grows: what it holds moves to the larger block.
+  for (const Fence& fence : block.pending) queue.order_after(fence);
+  replica->visit_conflicts(replica->span, false,
+                           [&](const Fence& fence) { queue.order_after(fence); });
+  const Range old = replica->span;
+  memory.device().copy(queue.stream(), block.data() - span.first, replica->base(),
+                       {old.first, old.size()});
+  const Fence moved = queue.mark();
+  replica->note({old, false, moved});
+  replica->take_block();
+  replica->block = std::move(block);
+  replica->span = span;
+  replica->note({old, true, moved});
+}
+
+void Storage::prepare(Memory& memory, const Footprint& footprint, Intent intent, Queue& queue,
+                      int threads) {
+  Replica& replica = *replica_in(memory);
+  if (intent != Intent::Write) {
+    for (const Missing& part : missing(footprint, replica.copy))
+      supply(replica, part, queue, threads);
+    validity_.update(footprint, all_copies, replica.copy);
+  }
+  replica.visit_conflicts(footprint.hull(), intent != Intent::Read,
+                          [&](const Fence& fence) { queue.order_after(fence); });
+}
+
+void Storage::commit(Memory& memory, const Footprint& footprint, Intent intent,
+                     const Fence& fence) {
+  Replica& replica = *replica_in(memory);
+  if (intent != Intent::Read) validity_.update(footprint, 0, replica.copy);
+  replica.note({footprint.hull(), intent != Intent::Read, fence});
+}
+
+bool Storage::spill(Memory& memory, int threads) {
+  Replica* replica = replica_in(memory);
+  if (replica == nullptr || replica->leases > 0) return false;
+  const Footprint span(intersection(replica->span, {0, bytes_}));
+  std::vector<Runs> only_here;
+  validity_.visit_missing(span, host_copy, [&](Range part, Copies copies) {
+    if (copies == replica->copy) append(only_here, part);
+  });
+  if (!only_here.empty()) download_from(*replica, only_here, "spilled to make room", threads);
+  validity_.replace(replica->copy, host_copy);
+  memory.delist(replica->entry);
+  replica->take_block();
+  replicas_.remove_if([&](const Replica& each) { return &each == replica; });
+  refresh_plain_host();
+  return true;
+}
+
+Storage::Replica* Storage::replica_in(const Memory& memory) {
+  for (Replica& replica : replicas_) {
+    if (&replica.memory == &memory) return &replica;
+  }
+  return nullptr;
+}
+
+std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, Copies copy) {
+  std::vector<Missing> result;
+  validity_.visit_missing(footprint, copy, [&](Range part, Copies copies) {
+    if (copies == 0) {
+      raise(ErrorCode::Incomplete,
+            "{} was left incomplete by a call that failed; write it again with out()",
+            describe(this));
+    }
+    const auto holder = std::ranges::find_if(
+        replicas_, [&](const Replica& each) { return (each.copy & copies) != 0; });
+    const bool is_zeros = (copies & host_copy) != 0 && host_ == nullptr;
+    Replica* source = holder == replicas_.end() || is_zeros ? nullptr : &*holder;
+    auto entry = std::ranges::find(result, source, &Missing::source);
+    if (entry == result.end()) entry = result.insert(entry, {source, {}});
+    append(entry->runs, part);
+  });
+  return result;
+}
+
+void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
+                            int threads) {
+  source.visit_conflicts(hull_of(runs), false, [](const Fence& fence) { fence.wait(); });
+  download({source.memory.device(), source.base(), host(), {}, threads}, runs);
+  note_transfer({this, why}, Direction::ToHost, total_of(runs));
+}
+
+void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int threads) {
+  constexpr const char* why = "a GPU call reads it";
+  Device& device = target.memory.device();
+  const Range bytes = hull_of(missing.runs);
+  std::vector<Fence> conflicts;
+  const auto add_conflict = [&](const Fence& fence) { conflicts.push_back(fence); };
+  target.visit_conflicts(bytes, true, add_conflict);
+
+  Replica* source = missing.source;
+  if (source == nullptr && host_ != nullptr) {
+    upload({device, target.base(), host_, conflicts, threads}, missing.runs, [&](Fence fence) {
+      target.note({bytes, true, fence});
+    });
+    note_transfer({this, why}, Direction::ToDevice, total_of(missing.runs));
+    return;
+  }
+  if (source != nullptr) source->visit_conflicts(bytes, false, add_conflict);
+  for (const Fence& fence : conflicts) queue.order_after(fence);
+  for (const Runs& runs : missing.runs) {
+    if (source != nullptr) {
+      device.copy(queue.stream(), target.base(), source->base(), runs);
+    } else {
+      device.zero(queue.stream(), target.base(), runs);
+    }
+    const Fence fence = queue.mark();
+    target.note({runs.hull(), true, fence});
+    if (source != nullptr) source->note({runs.hull(), false, fence});
+  }
+  if (source != nullptr)
+    note_transfer({this, why}, Direction::BetweenDevices, total_of(missing.runs));
+}
+
+void Storage::refresh_plain_host() {
+  const bool plain =
+      replicas_.empty() && read_leases_ + write_leases_ == 0 && validity_.is_everywhere(host_copy);
+  plain_host_.store(plain ? host_ : nullptr, std::memory_order_release);
+}
+
+}  // namespace trine::detail

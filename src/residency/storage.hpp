@@ -1,0 +1,119 @@
+// An Array's copies: one on the host and one in each device memory that has needed it.
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "device/queue.hpp"
+#include "platform.hpp"
+#include "residency/footprint.hpp"
+#include "residency/memory.hpp"
+#include "residency/validity.hpp"
+
+namespace trine::detail {
+
+// Every base address here is that of byte 0, even where only later bytes are allocated.
+// All but the functions that say otherwise need `mutex` held.
+class Storage : public std::enable_shared_from_this<Storage> {
+ public:
+  Storage(Index bytes, std::size_t alignment, std::string label);
+  // Stands for the user's memory for the length of one call.
+  Storage(std::byte* host, Index bytes);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  // These need no lock.
+  [[nodiscard]] const std::string& label() const { return label_; }
+  [[nodiscard]] Index bytes() const { return bytes_; }
+  // The host's base if it is the only copy, whole, and not in a view, so that a call has nothing
+  // to move or to record. Otherwise null.
+  [[nodiscard]] std::byte* plain_host() const {
+    return plain_host_.load(std::memory_order_acquire);
+  }
+
+  // Views and lent pointers.
+  [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
+  void count_lease(Intent intent, int change, Memory* memory);
+
+  // Allocates the host's copy if need be.
+  std::byte* host();
+  // Makes the footprint current on the host, and waits for it.
+  void fetch(const Footprint& footprint, const char* why, int threads);
+  // Call before the host writes: afterwards no device's copy of the footprint is current.
+  void begin_host_write(const Footprint& footprint);
+  void end_host_write(const Footprint& footprint);
+  void mark_incomplete(const Footprint& footprint);
+
+  // The bytes that are allocated in a memory.
+  [[nodiscard]] Range span_in(const Memory& memory) const;
+  [[nodiscard]] std::byte* base_in(const Memory& memory);
+  // Allocates at least `span` in the memory, keeping what is there.
+  void reserve(Memory& memory, Range span, const Allowance& allowance, Queue& queue);
+  // Orders the queue after conflicting work and, if the intent reads, makes the footprint current.
+  void prepare(Memory& memory, const Footprint& footprint, Intent intent, Queue& queue,
+               int threads);
+  // Records work that was queued after prepare.
+  void commit(Memory& memory, const Footprint& footprint, Intent intent, const Fence& fence);
+  // Moves what only this memory has to the host, and frees the block. False if it is not possible.
+  bool spill(Memory& memory, int threads);
+
+  std::mutex mutex;
+
+ private:
+  static constexpr Copies host_copy = 1;
+
+  // Queued work that touches some of a replica.
+  struct Use {
+    Range bytes;
+    bool writes;
+    Fence fence;
+  };
+
+  struct Replica {
+    Memory& memory;
+    Copies copy;
+    Memory::Residents::iterator entry;
+    Block block{};
+    Range span{};
+    std::vector<Use> uses{};
+    int leases = 0;
+
+    [[nodiscard]] std::byte* base() const { return block.data() - span.first; }
+    void note(const Use& use);
+    // Visits the fences that an access must wait for.
+    template <class Visit>
+    void visit_conflicts(Range bytes, bool writes, const Visit& visit) const;
+    // Gives up the block, with the work that still uses it.
+    Block take_block();
+  };
+
+  // What a copy lacks of a footprint, by the copy that is to supply it.
+  struct Missing {
+    Replica* source;  // null for the host
+    std::vector<Runs> runs;
+  };
+
+  Replica* replica_in(const Memory& memory);
+  std::vector<Missing> missing(const Footprint& footprint, Copies copy);
+  void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
+  void supply(Replica& target, const Missing& missing, Queue& queue, int threads);
+  void refresh_plain_host();
+
+  std::string label_;
+  Index bytes_;
+  std::size_t alignment_ = 1;
+  HostBuffer buffer_;
+  std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
+  Validity validity_;
+  std::list<Replica> replicas_;
+  int read_leases_ = 0;
+  int write_leases_ = 0;
+  std::atomic<std::byte*> plain_host_{nullptr};
+};
+
+}  // namespace trine::detail

@@ -1,0 +1,36 @@
+// What Trine tells about its work: the counters behind stats(), and the lines of TRINE_TRACE.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+#include <trine/core/mode.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/memory/region.hpp>
+
+namespace trine::detail {
+
+struct Counters {
+  std::atomic<std::uint64_t> bytes_to_device{0};
+  std::atomic<std::uint64_t> bytes_to_host{0};
+  std::atomic<std::uint64_t> bytes_between_devices{0};
+  std::atomic<std::uint64_t> device_bytes_allocated{0};
+  std::atomic<std::uint64_t> kernel_launches{0};
+  std::atomic<bool> cuda_initialized{false};
+};
+
+extern Counters counters;
+
+enum class Direction { ToDevice, ToHost, BetweenDevices };
+
+// Whose data a transfer moves, and what for.
+struct Purpose {
+  const Storage* storage;  // null for the user's memory
+  const char* why;
+};
+
+void note_transfer(const Purpose& purpose, Direction direction, Index bytes);
+void trace_call(const char* verb, Mode mode, Index elements, std::chrono::nanoseconds time);
+
+}  // namespace trine::detail

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "support/modes.hpp"
+#include "support/tree.hpp"
+
+using support::pairwise_sum;
+using support::random_vector;
+using support::same_bits;
+using trine::Array;
+using trine::Index;
+using trine::indices;
+using trine::into;
+using trine::slice;
+
+namespace {
+
+constexpr float no_number = std::numeric_limits<float>::quiet_NaN();
+
+template <std::size_t Count, std::size_t Alignment>
+struct alignas(Alignment) Wide {
+  int values[Count];
+
+  friend TRINE_HD Wide operator+(Wide a, const Wide& b) {
+    for (std::size_t i = 0; i < Count; ++i) a.values[i] += b.values[i];
+    return a;
+  }
+};
+
+template <class T>
+void check_wide_sum(trine::Mode mode) {
+  std::vector<T> items(1000);
+  for (int i = 0; i < 1000; ++i) {
+    auto& values = items[static_cast<std::size_t>(i)].values;
+    std::iota(std::begin(values), std::end(values), i);
+  }
+  const T total = trine::sum(mode, items);
+  for (int k = 0; const int value : total.values) CHECK(value == 499500 + 1000 * k++);
+}
+
+// Has no default constructor, and an operator that notices any pair but left and right neighbours.
+struct Interval {
+  TRINE_HD Interval(int from, int to) : first(from), last(to) {}
+  int first;
+  int last;
+};
+
+struct Join {
+  TRINE_HD Interval operator()(Interval a, Interval b) const {
+    return a.last == b.first ? Interval(a.first, b.last) : Interval(-1, -2);
+  }
+};
+
+}  // namespace
+
+TEST_MODES("a float sum is the pairwise one, at every size and alignment") {
+  const auto x = random_vector((1 << 21) + 9, -1.F, 1.F);
+  const Array<float> resident(x);
+  Array<float> totals(2);
+  support::Random random(5);
+  for (const Index edge : {1, 4, 32, 128, 256, 1024, 4096, 1 << 18, 1 << 19, 1 << 20, 1 << 21}) {
+    for (const Index size : {edge - 1, edge, edge + 1, random.between(Index{0}, edge)}) {
+      CAPTURE(size);
+      const float expected = pairwise_sum(std::vector(x.begin() + 1, x.begin() + 1 + size));
+      CHECK(same_bits(trine::sum(mode, slice(x, 1, size)), expected));
+      CHECK(same_bits(trine::sum(mode, slice(resident, 1, size)), expected));
+      trine::sum(mode, slice(resident, 1, size), into(slice(totals, 1, 1)));
+      CHECK(same_bits(totals.to_vector(), std::array{0.F, expected}));
+    }
+  }
+}
+
+TEST_MODES("the order depends on the row-major position alone") {
+  const auto x = random_vector(Index{70} * 100 * 130, -1.0, 1.0);
+  const auto box = slice(trine::shaped(x, 70, 100, 130), {1, 2, 3}, {67, 91, 123});
+  const Array<double, 3> packed(box);
+  const double expected = pairwise_sum(packed.to_vector());
+  CHECK(packed.read()(2, 3, 4) == x[(3 * 100 + 5) * 130 + 7]);
+  CHECK(same_bits(trine::sum(mode, box), expected));
+  CHECK(same_bits(trine::sum(mode, packed), expected));
+  for (const int threads : {1, 2, 3}) {
+    CHECK(same_bits(trine::sum(trine::Executor{mode, {.threads = threads}}, packed), expected));
+  }
+}
+
+TEST_MODES("the routine runs once for each element, and may write") {
+  for (const int count : {0, 1, 1001, 700001}) {
+    std::vector<int> visits(static_cast<std::size_t>(count));
+    const auto visit = TRINE_LAMBDA((Index i, int& seen) {
+      ++seen;
+      return Interval(static_cast<int>(i), static_cast<int>(i) + 1);
+    });
+    const Interval all =
+        trine::reduce(mode, Join{}, Interval(0, 0), visit, indices(count), trine::inout(visits));
+    CHECK((all.first == 0 && all.last == count));
+    CHECK(std::ranges::count(visits, 1) == count);
+  }
+}
+
+TEST_MODES("sums are exact where a running total is not") {
+  CHECK(trine::sum(mode, std::vector(1 << 25, 1.F)) == 33554432.F);
+  CHECK(trine::sum(mode, std::vector(5, INT32_MAX)) == std::int64_t{5} * INT32_MAX);
+}
+
+TEST_MODES("one pass gives several sums") {
+  const auto moments = TRINE_LAMBDA((int x) { return std::array{1, x, x * x}; });
+  const std::vector x{40000, 40000, -3};
+  CHECK(trine::sum(mode, moments, x) == std::array<std::int64_t, 3>{3, 79997, 3200000009});
+}
+
+TEST_MODES("large and over-aligned types") {
+  check_wide_sum<Wide<256, 4>>(mode);
+  check_wide_sum<Wide<3, 64>>(mode);
+}
+
+TEST_MODES("min and max pass over NaN and put -0 below +0, in every order") {
+  std::vector<float> x{-3, -1, -2};
+  CHECK(trine::max(mode, x) == -1);
+  for (std::ptrdiff_t place = 0; place < 4; ++place) {
+    std::vector<float> with_nan = x;
+    with_nan.insert(with_nan.begin() + place, no_number);
+    CHECK(trine::min(mode, with_nan) == -3);
+    CHECK(trine::max(mode, with_nan) == -1);
+    CHECK(trine::arg_min(mode, with_nan).index == (place == 0 ? 1 : 0));
+  }
+  for (const float first : {0.F, -0.F}) {
+    x = {first, -first, first};
+    CHECK(std::signbit(trine::min(mode, x)));
+    CHECK(!std::signbit(trine::max(mode, x)));
+    CHECK(trine::arg_min(mode, x).index == (std::signbit(first) ? 0 : 1));
+  }
+  x = {no_number, no_number};
+  CHECK(std::isnan(trine::min(mode, x)));
+  CHECK(trine::arg_min(mode, x).index == 0);
+  x = {-INFINITY, -INFINITY};
+  CHECK(trine::max(mode, x) == -INFINITY);
+  x.clear();
+  CHECK_ERROR(InvalidArgument, "min: there are no elements", trine::min(mode, x));
+  CHECK_ERROR(InvalidArgument, "arg_min: there are no elements", trine::arg_min(mode, x));
+}
+
+TEST_MODES("arg_max gives the first row-major position") {
+  const auto largest = [&](const std::vector<int>& x, int columns, int kept) {
+    const Index rows = std::ssize(x) / columns;
+    return trine::arg_max(mode, slice(trine::shaped(x, rows, columns), {0, 0}, {rows, kept}));
+  };
+  CHECK(largest(std::vector(20, 7), 4, 4).index == 0);
+  const auto x = random_vector(600000, 0, 200000);
+  const auto expected = std::ranges::max_element(x);
+  CHECK(largest(x, 100, 100).value == *expected);
+  CHECK(largest(x, 100, 100).index == expected - x.begin());
+  CHECK(largest({1, 2, 99, 3, 4, 99}, 3, 2).index == 3);
+}
+
+TEST_MODES("logical and") {
+  std::array<bool, 16> flags{};
+  flags.fill(true);
+  CHECK(trine::reduce(mode, trine::LogicalAnd{}, true, std::span(flags)));
+  flags[15] = false;
+  CHECK(!trine::reduce(mode, trine::LogicalAnd{}, true, std::span(flags)));
+}
+
+TEST_CASE("the ready operators") {
+  CHECK(trine::Plus{}(INT32_MAX, 1) == INT32_MIN);
+  CHECK(trine::Multiplies{}(std::uint16_t{65535}, std::uint16_t{65535}) == 1);
+  CHECK(trine::Min{}(std::array{1, 5}, std::array{2, 4}) == std::array{1, 4});
+  CHECK(trine::Max{}(std::array{1, 5}, std::array{2, 4}) == std::array{2, 5});
+  CHECK(trine::LogicalOr{}(false, true));
+  CHECK(trine::BitAnd{}(6, 3) == 2);
+  CHECK(trine::BitOr{}(6, 3) == 7);
+  CHECK(trine::BitXor{}(6, 3) == 5);
+}
+
+TEST_MODES("indices beyond 32 bits" * doctest::test_suite("long")) {
+  for (const Index count : {(Index{1} << 31) - 1, (Index{1} << 32) + 5}) {
+    CHECK(trine::max(mode, indices(count)) == count - 1);
+  }
+}
