@@ -7,7 +7,7 @@ endforeach
 cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 
 # Each area adds dictionaries to `benchmarks`, one per executable, with these keys:
-#   name          the executable is benchmarks/NAME in the build folder
+#   name          the executable is benchmarks/NAME in the build folder, so not the name of an area
 #   sources       Trine's side, built as a user would: by nvcc when CUDA is on, at the project's -O2
 #   peers         host compiler at -O3, with Thrust and TBB, without Trine's flags
 #   native_peers  the same, with -march=native
@@ -18,6 +18,7 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 #   ranks         the number of MPI ranks to start
 benchmarks = []
 subdir('core')
+subdir('compile')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')
 bench_flags = ['-I' + root / 'benchmarks', '-I' + root / 'test']

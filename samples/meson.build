@@ -1,10 +1,14 @@
 # One dictionary per sample, built from NAME.cpp as samples/NAME in the build folder:
 #   name          also the source file's stem
 #   args          what the tests add to `--mode MODE`, to keep the run short
-#   self_check    false if it does not check its own answer and so has a test of its own
+#   self_check    false if the tests should not run it once in each mode, as it has a test of its own
 #   dependencies  extra libraries
 #   ranks         the number of MPI ranks that the tests start
 samples = [
+  {'name': 'demo', 'self_check': false},
+  {'name': 'level', 'self_check': false},
+  {'name': 'vector_add'},
+  {'name': 'matrix_add'},
 ]
 
 sample_programs = {}

@@ -42,6 +42,7 @@ trine_library = library(
   cpp_args: host_flags,
   include_directories: public_include,
   dependencies: [tbb_dep, fmt_dep, threads_dep, cudart_dep],
+  override_options: ['cpp_std=c++20'],
   version: meson.project_version(),
   install: true,
 )

@@ -1,5 +1,5 @@
 # Each area adds dictionaries to `tests`, one per executable, with these keys:
-#   name          the executable is test/NAME in the build folder
+#   name          the executable is test/NAME in the build folder, so not the name of an area
 #   sources       compiled by nvcc when CUDA is on, and by the host compiler otherwise
 #   host_sources  always compiled by the host compiler
 #   cuda_sources  compiled by nvcc, and left out without CUDA
@@ -72,6 +72,7 @@ foreach entry : tests
   endif
 endforeach
 
+subdir('outside')
 if get_option('samples')
   subdir('samples')
 endif

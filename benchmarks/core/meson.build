@@ -1,1 +1,8 @@
-benchmarks += []
+benchmarks += {
+  'name': 'core_speed',
+  'sources': files('level.cpp', 'stream.cpp', 'calls.cpp'),
+  'peers': files('thrust_peers.cpp'),
+  'native_peers': files('native_peers.cpp'),
+  'cuda_peers': files('cuda_peers.cpp'),
+  'flags': ['-I' + root / 'samples'],
+}

@@ -11,3 +11,5 @@ foreach sample : samples
     endforeach
   endif
 endforeach
+
+test('sample demo', sample_programs['demo'], args: ['--size', '100000'])

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace peers {
+
+enum class Cores { One, All };
+
+int core_count();
+void empty_parallel_for();
+
+// Thrust's host or TBB system, with std:: math.
+void thrust_level(Cores cores, std::span<const float> x, std::span<float> y);
+float thrust_sum(std::span<const float> x);
+
+// BabelStream's operations as hand-written loops, on TBB for all cores.
+template <class T>
+struct Loops {
+  void copy() const;   // c = a
+  void mul() const;    // b = s * c
+  void add() const;    // c = a + b
+  void triad() const;  // a = b + s * c
+  [[nodiscard]] T dot() const;
+
+  Cores cores;
+  std::span<T> a, b, c;
+  T s;
+};
+
+// The same with Thrust and CUB, on three device arrays of its own. Every call waits for the GPU.
+template <class T>
+class Device {
+ public:
+  Device(std::size_t size, T s);
+  ~Device();
+
+  void copy();
+  void mul();
+  void add();
+  void triad();
+  T dot();
+  void level();  // b = level(a)
+  T sum();       // of a
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Launches a kernel that stores one value, and waits for it.
+void raw_launch_and_wait();
+
+}  // namespace peers

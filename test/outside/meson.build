@@ -1,0 +1,29 @@
+# Tests that use Trine as a user does: through its packages, other compilers and the command line.
+
+python = find_program('python3')
+outside_env = {
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'OUTSIDE_SOURCE': root,
+  'OUTSIDE_BUILD': meson.project_build_root(),
+  'OUTSIDE_CXX': cpp.cmd_array()[-1],
+  'OUTSIDE_NVCC': have_cuda ? nvcc.full_path() : '',
+  'OUTSIDE_MPI_FLAGS': ' '.join(mpi_flags),
+}
+
+outside_tests = ['install', 'subproject', 'portability', 'mixed', 'misuse', 'manual']
+if get_option('samples')
+  outside_tests += 'level'
+endif
+
+foreach name : outside_tests
+  test(
+    name,
+    python,
+    args: files('test_' + name + '.py'),
+    env: outside_env,
+    depends: [trine_library, name == 'level' ? sample_programs['level'] : []],
+    suite: 'outside',
+    priority: 1,
+    timeout: 900,
+  )
+endforeach

@@ -1,0 +1,96 @@
+"""Mistakes that must stop the compiler, with a message that says what to do."""
+
+import re
+import unittest
+
+from toolbox import CXX, NVCC, attempt, installed, main, needs, needs_cuda, new_folder, run
+
+CALL = """
+#include <trine/trine.hpp>
+#include <vector>
+struct Routine {{ {operator} }};
+void call(trine::Mode mode, std::vector<float>& x, std::vector<float>& y) {{ {call}; }}
+"""
+UNARY = "TRINE_HD float operator()(float x) const { return x; }"
+WRITER = "TRINE_HD void operator()(float& x) const { x = 1; }"
+MISFIT = "Trine: the routine cannot be called with"
+
+
+def source(text):
+    path = new_folder() / "user.cpp"
+    path.write_text(text)
+    return path
+
+
+class CompileTestCase(unittest.TestCase):
+    def errors(self, *command):
+        result = attempt(*command)
+        self.assertNotEqual(result.returncode, 0, "it compiled")
+        return re.findall(r"\berror\b.*: .*", result.stdout)
+
+
+class Flags(CompileTestCase):
+    def preprocess(self, compiler, *flags):
+        user = source("#include <trine/trine.hpp>\n")
+        include = installed().prefix / "include"
+        return [compiler, "-std=c++20", "-I", include, *flags, "-E", user, "-o", user.with_suffix(".ii")]
+
+    def check_refused(self, cause, compiler, *flags):
+        message = self.errors(*self.preprocess(compiler, *flags))[0]
+        self.assertIn(cause, message)
+        self.assertIn("TRINE_ALLOW_DIFFERENT_BITS", message)
+        run(*self.preprocess(compiler, *flags, "-DTRINE_ALLOW_DIFFERENT_BITS"))
+
+    def test_missing_flags(self):
+        self.check_refused("lacks the flags", CXX)
+
+    def test_fast_math(self):
+        for flag in "-ffast-math", "-Ofast", "-ffinite-math-only":
+            self.check_refused("-ffast-math", CXX, *installed().host_flags(), flag)
+
+    @needs("clang++")
+    def test_fast_math_with_clang(self):
+        self.check_refused("-ffast-math", "clang++", *installed().host_flags(), "-ffast-math")
+
+    @needs_cuda
+    def test_missing_flags_with_nvcc(self):
+        self.check_refused("lacks the flags", NVCC, "-x", "cu", "--extended-lambda")
+
+
+class Routines(CompileTestCase):
+    def check_one_message(self, operator, call):
+        user = source(CALL.format(operator=operator, call=call))
+        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", user)
+        self.assertEqual(len(errors), 1, errors)
+        self.assertIn(MISFIT, errors[0])
+
+    def nvcc_errors(self, operator, call):
+        user = source(CALL.format(operator=operator, call=call))
+        return self.errors(NVCC, *installed().nvcc_flags(), "-c", user, "-o", user.with_suffix(".o"))
+
+    def test_too_many_arguments(self):
+        self.check_one_message(UNARY, "trine::for_each(mode, Routine{}, x, y)")
+
+    def test_too_few_arguments(self):
+        binary = "TRINE_HD float operator()(float a, float b) const { return a + b; }"
+        self.check_one_message(binary, "trine::transform(mode, Routine{}, x, trine::out(y))")
+
+    def test_wrong_type_in_a_reduction(self):
+        self.check_one_message(UNARY, "trine::sum(mode, Routine{}, x, trine::whole(y))")
+
+    def test_writing_an_input(self):
+        self.check_one_message(WRITER, "trine::for_each(mode, Routine{}, x)")
+
+    @needs_cuda
+    def test_misfit_with_nvcc(self):
+        errors = self.nvcc_errors(WRITER, "trine::for_each(mode, Routine{}, x)")
+        self.assertIn(MISFIT, errors[0])
+
+    @needs_cuda
+    def test_routine_without_trine_hd(self):
+        for call in "transform(mode, Routine{}, x, trine::out(y))", "sum(mode, Routine{}, x)":
+            errors = self.nvcc_errors(UNARY.removeprefix("TRINE_HD"), "trine::" + call)
+            self.assertIn("calling a __host__ function", errors[0])
+
+
+main()

@@ -1,0 +1,125 @@
+"""Other compilers and targets accept the headers and give the same bits."""
+
+import functools
+import platform
+import re
+import unittest
+from pathlib import Path
+
+from toolbox import (CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, installed, main, needs, new_folder, run)
+
+MINGW = "x86_64-w64-mingw32-g++-posix"
+ARM = "aarch64-linux-gnu-g++"
+CHECKSUM_TEST = [SOURCE / "test" / name for name in ["math/checksum.cpp", "support/main.cpp", "support/runner.cpp"]]
+
+# libstdc++ does not survive these macros itself, so it comes first.
+WINDOWS_PRELUDE = """\
+#include <bits/stdc++.h>
+#include <windows.h>
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+"""
+
+
+def public_headers(mpi):
+    include = installed().prefix / "include"
+    names = sorted(str(path.relative_to(include)) for path in include.glob("trine/**/*.hpp"))
+    return [name for name in names if mpi or "mpi" not in name]
+
+
+def file_including(headers, prelude=""):
+    path = new_folder() / "headers.cpp"
+    path.write_text(prelude + "".join(f"#include <{name}>\n" for name in headers))
+    return path
+
+
+def portable_sources():
+    """The library's sources in a build without CUDA."""
+    lists = re.findall(r"trine_(?:no_cuda_)?sources = files\((.*?)\)", (SOURCE / "src/meson.build").read_text(), re.S)
+    return [SOURCE / "src" / name for name in re.findall(r"'(.+?)'", "".join(lists))]
+
+
+@functools.cache
+def cross_flags():
+    """Shows a cross compiler the dependencies' headers without the rest of /usr/include."""
+    folder = new_folder()
+    probe = file_including(["tbb/version.h", "fmt/core.h", "doctest/doctest.h"])
+    used = run(CXX, *installed().host_flags(), "-M", probe).split()
+    for package in "tbb", "oneapi", "fmt", "doctest":
+        path = next(Path(name) for name in used if f"/{package}/" in name)
+        (folder / package).symlink_to(next(parent for parent in path.parents if parent.name == package))
+    return ["-isystem", folder, *installed().host_flags()]
+
+
+class Headers(unittest.TestCase):
+    def test_each_compiles_alone(self):
+        flags = [*installed().host_flags(), *MPI_FLAGS, *WARNINGS, "-fsyntax-only"]
+        for header in public_headers(mpi=MPI_FLAGS):
+            with self.subTest(header):
+                run(CXX, *flags, file_including([header]))
+
+    @needs("clang++")
+    def test_clang(self):
+        flags = [*installed().host_flags(), *MPI_FLAGS, *WARNINGS, "-fsyntax-only"]
+        run("clang++", *flags, file_including(public_headers(mpi=MPI_FLAGS)))
+
+    def test_users_files_see_neither_tbb_nor_fmt(self):
+        used = run(CXX, *installed().host_flags(), "-M", file_including(public_headers(mpi=False)))
+        self.assertNotRegex(used, r"/(tbb|fmt)/")
+
+
+@needs(MINGW)
+class Windows(unittest.TestCase):
+    def test_headers_after_windows_h(self):
+        user = file_including([*public_headers(mpi=False), PROGRAMS / "loops.cpp"], WINDOWS_PRELUDE)
+        run(MINGW, *cross_flags(), *WARNINGS, "-O2", "-c", user, "-o", user.with_suffix(".o"))
+
+    def test_portable_sources(self):
+        sources = portable_sources()
+        self.assertTrue(sources)
+        run(MINGW, *cross_flags(), "-I", SOURCE / "src", "-Wall", "-Werror", "-fsyntax-only", *sources)
+
+
+class SameBits(unittest.TestCase):
+    def check(self, compiler, flags, libraries, emulator, vector_root):
+        folder = new_folder()
+        build = [compiler, *flags, "-O2"]
+        run(*build, *WARNINGS, "-S", PROGRAMS / "loops.cpp", "-o", folder / "loops.s")
+        for instruction in vector_root:
+            self.assertTrue(re.search(instruction, (folder / "loops.s").read_text()), instruction)
+        run(compiler, folder / "loops.s", *libraries, "-o", folder / "loops")
+        self.assertEqual(run(*emulator, folder / "loops", env=installed().env), reference_digest())
+
+        # The known checksums are in the test.
+        test_flags = ["-I", SOURCE / "test", "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS"]
+        run(*build, *test_flags, "-c", CHECKSUM_TEST[0], cwd=folder)
+        run(compiler, *flags, *test_flags, "checksum.o", *CHECKSUM_TEST[1:], *libraries, "-o", "checksum", cwd=folder)
+        cases = ["--test-case-exclude=[parallel-cpu]*"] if emulator else []
+        run(*emulator, folder / "checksum", *cases, env={**installed().env, "TRINE_REQUIRE_GPU": "0"})
+
+    @needs("clang++")
+    @unittest.skipUnless(platform.machine() == "x86_64", "not an x86-64 machine")
+    def test_clang(self):
+        libraries = installed().pkg_config("--libs", "trine")
+        roots = [rf"vsqrtp{kind}\s.*%{width}mm" for kind in "sd" for width in "yz"]
+        self.check("clang++", installed().host_flags(), libraries, [], roots)
+
+    @needs(ARM, "qemu-aarch64")
+    def test_aarch64_with_neon(self):
+        folder = new_folder()
+        run(ARM, *cross_flags(), "-DFMT_HEADER_ONLY", "-I", SOURCE / "src", "-c", *portable_sources(), cwd=folder)
+        # There is no TBB for this target, and SingleCpu never calls it.
+        libraries = [*folder.glob("*.o"), "-static", "-Wl,--unresolved-symbols=ignore-all"]
+        roots = [r"fsqrt\sv\d+\.4s", r"fsqrt\sv\d+\.2d"]
+        self.check(ARM, cross_flags(), libraries, ["qemu-aarch64"], roots)
+
+
+@functools.cache
+def reference_digest():
+    program = new_folder() / "loops"
+    libraries = installed().pkg_config("--libs", "trine")
+    run(CXX, *installed().host_flags(), "-O2", PROGRAMS / "loops.cpp", *libraries, "-o", program)
+    return run(program, env=installed().env)
+
+
+main()
