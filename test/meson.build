@@ -11,6 +11,7 @@
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
+subdir('algorithms')
 subdir('core')
 subdir('math')
 

@@ -1,8 +1,11 @@
 // All of Trine but the sorts, which are in <trine/sort.hpp>, and <trine/mpi.hpp>.
 #pragma once
 
+#include <trine/algorithm/elementwise.hpp>
 #include <trine/algorithm/for_each.hpp>
+#include <trine/algorithm/indexed.hpp>
 #include <trine/algorithm/operators.hpp>
+#include <trine/algorithm/order.hpp>
 #include <trine/algorithm/reduce.hpp>
 #include <trine/backend/availability.hpp>
 #include <trine/core/error.hpp>

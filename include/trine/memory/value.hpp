@@ -34,13 +34,18 @@ struct Value : ArgumentBase {
 template <class X>
 concept ElementWise = Data<X> && !is_std_array<std::remove_cvref_t<X>>;
 
+// Const or not, an input is one type, which halves the loops to compile.
+template <Data X>
+auto input(X& x) {
+  return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
+}
+
 template <class X>
 auto as_argument(X&& x) {
   if constexpr (Argument<X>) {
     return x;
   } else if constexpr (ElementWise<X>) {
-    // Const or not, an input is one type, which halves the loops to compile.
-    return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
+    return input(x);
   } else {
     return Value<std::remove_cvref_t<X>>{{}, x};
   }

@@ -1,0 +1,67 @@
+// The verbs that set each element by itself: fill, copy and iota.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <trine/algorithm/for_each.hpp>
+#include <trine/memory/position.hpp>
+
+namespace trine {
+namespace detail {
+
+struct Assign {
+  template <class From, class To>
+  TRINE_HD TRINE_INLINE void operator()(const From& from, To& to) const {
+    to = convert<To>(from);
+  }
+};
+
+// Counts in 64 bits, so that a narrow integer wraps and a float is rounded from a double.
+template <class T>
+struct CountFrom {
+  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
+  Wide first;
+
+  TRINE_HD TRINE_INLINE void operator()(T& element, Index position) const {
+    element = static_cast<T>(first + static_cast<Wide>(position));
+  }
+};
+
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <detail::Place W, class Value, class T, int Rank, detail::Intent intent>
+void fill(const W& where, const Value& value, const detail::Elements<T, Rank, intent>& y) {
+  using detail::run_loop;
+  run_loop(where, "fill", detail::Assign{}, detail::Value<T>{{}, detail::convert<T>(value)}, y);
+}
+
+// Converts each element as static_cast does.
+template <detail::Place W, detail::Data X, class T, int Rank, detail::Intent intent>
+void copy(const W& where, X&& x, const detail::Elements<T, Rank, intent>& y) {
+  using detail::run_loop;
+  run_loop(where, "copy", detail::Assign{}, detail::input(x), y);
+}
+
+// Each element becomes `first` plus its row-major position.
+template <detail::Place W, class First, class T, int Rank, detail::Intent intent>
+void iota(const W& where, First first, const detail::Elements<T, Rank, intent>& y) {
+  static_assert(std::is_arithmetic_v<T> && std::is_arithmetic_v<First>,
+                "Trine: iota counts in an integer or floating-point type");
+  static_assert(std::is_integral_v<First> || !std::is_integral_v<T>,
+                "Trine: iota into integers must start from an integer");
+  using Count = detail::CountFrom<T>;
+  using detail::run_loop;
+  run_loop(where, "iota", Count{static_cast<typename Count::Wide>(first)}, y,
+           detail::RowMajorPosition<Rank>{});
+}
+
+template <detail::Place W, class T, int Rank, detail::Intent intent>
+void iota(const W& where, const detail::Elements<T, Rank, intent>& y) {
+  trine::iota(where, 0, y);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

@@ -1,0 +1,132 @@
+// The verbs that reach all of one array from each element: gather, scatter and lower_bound.
+// An index is a row-major position.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include <trine/algorithm/for_each.hpp>
+#include <trine/algorithm/order.hpp>
+#include <trine/memory/array.hpp>
+#include <trine/memory/guarded.hpp>
+#include <trine/memory/position.hpp>
+#include <trine/memory/whole.hpp>
+
+namespace trine {
+namespace detail {
+
+// An array to look things up in, given bare or as whole(x).
+template <Data X>
+auto table(X& x) {
+  return Whole<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
+}
+
+template <class T, int Rank>
+Whole<const T, Rank> table(const Whole<T, Rank>& x) {
+  return {{}, x.region};
+}
+
+struct Gather {
+  template <class I, class Source, class T>
+  TRINE_HD TRINE_INLINE void operator()(I index, const Source& source, T& target,
+                                        const Guard& guard) const {
+    const auto i = static_cast<Index>(index);
+    if (guard.admits(i, source.size())) target = convert<T>(source[i]);
+  }
+};
+
+struct Scatter {
+  template <class T, class I, class Target>
+  TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
+                                        const Guard& guard) const {
+    const auto i = static_cast<Index>(index);
+    if (guard.admits(i, target.size())) target[i] = convert<typename Target::value_type>(value);
+  }
+};
+
+// Stores only the value whose position an earlier Scatter left at the index.
+struct ScatterWinners {
+  template <class T, class I, class Target>
+  TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
+                                        const View<const Index>& winners, Index position) const {
+    const auto i = static_cast<Index>(index);
+    if (Range{0, target.size()}.contains(i) && winners[i] == position) {
+      target[i] = convert<typename Target::value_type>(value);
+    }
+  }
+};
+
+// Halves the range without a branch, so every needle takes the same steps.
+struct LowerBound {
+  template <class Compare, class Sorted, class Needle, class I>
+  TRINE_HD TRINE_INLINE void operator()(const Compare& compare, const Sorted& sorted,
+                                        const Needle& needle, I& position) const {
+    Index first = 0;
+    for (Index count = sorted.size(); count > 0; count /= 2) {
+      const Index half = count - count / 2;
+      first += compare(sorted[first + half - 1], needle) ? half : 0;
+    }
+    position = static_cast<I>(first);
+  }
+};
+
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// y[i] = source[indices[i]].
+template <detail::Data Indices, class Source, class T, int Rank, detail::Intent intent>
+void gather(Where where, Indices&& indices, Source&& source,
+            const detail::Elements<T, Rank, intent>& y) {
+  static_assert(std::is_integral_v<detail::ValueOf<Indices>>, "Trine: indices must be integers");
+  detail::run_loop(where, "gather", detail::Gather{}, detail::input(indices), detail::table(source),
+                   y, detail::Guarded{{}, "the source of gather"});
+}
+
+// y[indices[i]] = values[i]. Where an index repeats, one of its values is kept.
+template <detail::Data Values, detail::Data Indices, class T, int Rank, detail::Intent intent,
+          template <class, int, detail::Intent> class Kind>
+void scatter(Where where, Values&& values, Indices&& indices, const Kind<T, Rank, intent>& y) {
+  static_assert(std::is_integral_v<detail::ValueOf<Indices>>, "Trine: indices must be integers");
+  static_assert(intent == detail::Intent::ReadWrite,
+                "Trine: scatter takes inout(y), since it need not assign all of y");
+  const detail::Whole<T, Rank, intent> target{{}, y.region};
+  const detail::Guarded guard{{}, "the target of scatter"};
+  if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(Index)) {
+    detail::run_loop(where, "scatter", detail::Scatter{}, detail::input(values),
+                     detail::input(indices), target, guard);
+  } else {
+    // Racing stores could mix the members of two values, so their positions race instead.
+    const detail::RowMajorPosition<detail::PartOf<Indices>::rank> position;
+    Array<Index> winners(y.region.shape.size(), "scatter's positions");
+    detail::run_loop(where, "scatter", detail::Scatter{}, position, detail::input(indices),
+                     inout(whole(winners)), guard);
+    detail::run_loop(where, "scatter", detail::ScatterWinners{}, detail::input(values),
+                     detail::input(indices), target, detail::table(winners), position);
+  }
+}
+
+// For each needle, how many elements of `sorted` come before it.
+template <class Compare, class Sorted, detail::Data Needles, class I, int Rank,
+          detail::Intent intent>
+void lower_bound(Where where, const Compare& compare, Sorted&& sorted, Needles&& needles,
+                 const detail::Elements<I, Rank, intent>& positions) {
+  static_assert(std::is_integral_v<I>, "Trine: positions must be integers");
+  const auto all = detail::table(sorted);
+  if (Less{}((std::numeric_limits<I>::max)(), all.region.shape.size())) {
+    detail::fail(ErrorCode::InvalidArgument,
+                 "lower_bound: the positions' type cannot hold the number of sorted elements");
+  }
+  detail::run_loop(where, "lower_bound", detail::adapt(detail::LowerBound{}, compare), all,
+                   detail::input(needles), positions);
+}
+
+template <class Sorted, detail::Data Needles, class I, int Rank, detail::Intent intent>
+void lower_bound(Where where, Sorted&& sorted, Needles&& needles,
+                 const detail::Elements<I, Rank, intent>& positions) {
+  trine::lower_bound(where, Less{}, sorted, needles, positions);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

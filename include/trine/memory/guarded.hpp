@@ -1,0 +1,17 @@
+// An argument for the library's own routines: it gives them a Guard to report bad data with.
+#pragma once
+
+#include <trine/core/guard.hpp>
+#include <trine/memory/argument.hpp>
+#include <trine/memory/value.hpp>
+
+namespace trine::detail {
+
+struct Guarded : ArgumentBase {
+  const char* subject;  // a string literal
+
+  void declare(Declaration& /*declaration*/) const {}
+  ValueCursor<Guard> bind(Binder& binder) const { return {{}, {binder.fault(), subject}}; }
+};
+
+}  // namespace trine::detail

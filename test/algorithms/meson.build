@@ -1,0 +1,3 @@
+tests += [
+  {'name': 'algorithms_moves', 'sources': files('moves.cpp')},
+]
