@@ -19,6 +19,7 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 benchmarks = []
 subdir('core')
 subdir('compile')
+subdir('math')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')
 bench_flags = ['-I' + root / 'benchmarks', '-I' + root / 'test']
