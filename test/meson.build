@@ -13,6 +13,7 @@
 tests = []
 subdir('algorithms')
 subdir('core')
+subdir('machine')
 subdir('math')
 
 cpp.has_header('doctest/doctest.h', required: true)

@@ -1,0 +1,183 @@
+// Trine beside the user's own CUDA code, and work that is only queued.
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+#include <vector>
+
+#include "machine/routines.hpp"
+#include "support/modes.hpp"
+
+using machine::Cell;
+using machine::Mix;
+using machine::Traffic;
+using trine::Array;
+using trine::Executor;
+using trine::Index;
+using trine::indices;
+using trine::out;
+
+namespace {
+
+// A flag in pinned memory that holds kernels back until it is set, or for two seconds at most.
+class Gate {
+ public:
+  struct Waiter {
+    const volatile int* flag;
+
+    // 1 if the gate opened in time.
+    TRINE_HD Cell operator()(Index /*element*/) const {
+#if TRINE_DEVICE_PASS
+      for (const long long start = clock64(); *flag == 0 && clock64() - start < 4'000'000'000;) {
+      }
+#endif
+      return static_cast<Cell>(*flag);
+    }
+  };
+
+  Gate() {
+    REQUIRE(cudaMallocHost(&flag_, sizeof(int)) == cudaSuccess);
+    *flag_ = 0;
+  }
+  Gate(const Gate&) = delete;
+  ~Gate() { cudaFreeHost(flag_); }
+
+  void open() { *static_cast<volatile int*>(flag_) = 1; }
+  [[nodiscard]] Waiter waiter() const { return {flag_}; }
+
+ private:
+  int* flag_ = nullptr;
+};
+
+__global__ void add_index(Cell* cells) { cells[threadIdx.x] += threadIdx.x; }
+
+// The first launch of a kernel loads it, and a first allocation may wait for the device.
+void warm_up(const Executor& executor) {
+  Gate gate;
+  gate.open();
+  Array<Cell> a(32);
+  Array<Cell> b(32);
+  Array<Cell> c(32);
+  trine::transform(executor, gate.waiter(), indices(32), out(a));
+  trine::transform(executor, Mix{1}, b, out(c));
+  CHECK(trine::sum(executor, a) == 32);
+  CHECK(a.read()[0] == 1);
+}
+
+}  // namespace
+
+TEST_GPU("the host is free once a call is queued, and two executors overlap") {
+  const Executor first{mode};
+  const Executor second{mode};
+  warm_up(first);
+  warm_up(second);
+  Gate gate;
+  Array<Cell> input(32);
+  Array<Cell> held_back(32);
+  trine::transform(first, Mix{7}, input, out(input));
+  trine::transform(first, gate.waiter(), indices(32), out(held_back));
+  CHECK(trine::sum(second, input) == 7 * 32);
+  gate.open();
+  CHECK(trine::sum(second, held_back) == 32);
+}
+
+TEST_GPU("an Array may be dropped while its kernel runs") {
+  const Executor first{mode};
+  const Executor second{mode};
+  warm_up(first);
+  warm_up(second);
+  Gate gate;
+  Array<Cell> kept(32);
+  {
+    Array<Cell> dropped(32);
+    trine::transform(first, gate.waiter(), indices(32), out(dropped));
+    trine::transform(first, Mix{0}, dropped, out(kept));
+  }
+  std::vector<Array<Cell>> fresh;
+  std::jthread([&] {
+    for (int i = 0; i < 6; ++i) {
+      Array<Cell>& each = fresh.emplace_back(32);
+      trine::transform(second, Mix{9}, each, out(each));
+    }
+  }).join();
+  gate.open();
+  CHECK(kept.to_vector() == std::vector(32, Mix{0}(1)));
+  for (const auto& each : fresh) CHECK(each.to_vector() == std::vector<Cell>(32, 9));
+}
+
+TEST_GPU("an executor runs on the user's stream, with the user's device memory") {
+  cudaStream_t stream = nullptr;
+  Cell* cells = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
+  REQUIRE(cudaMalloc(&cells, 64 * sizeof(Cell) + sizeof(std::uint64_t)) == cudaSuccess);
+  auto* total = reinterpret_cast<std::uint64_t*>(cells + 64);
+  const Executor mine{mode, {.stream = stream}};
+  const Traffic traffic;
+  const auto span = trine::device_span(cells, 64);
+  Array<Cell> result(64);
+
+  cudaMemsetAsync(cells, 0, 64 * sizeof(Cell), stream);
+  trine::transform(mine, Mix{5}, span, out(span));
+  add_index<<<1, 64, 0, stream>>>(cells);
+  trine::transform(mine, Mix{0}, span, out(result));
+  CHECK(trine::sum(mine, span) == 5 * 64 + 2016);
+  CHECK(traffic.all() == 0);
+
+  const std::vector<Cell> user(1 << 20, 3);
+  trine::sum(mine, user, trine::into(trine::device_span(total, 1)));
+  CHECK(trine::sum(mine, trine::device_span(total, 1)) == 3 << 20);
+  CHECK_ERROR(InvalidArgument, "device_span", trine::sum(trine::Mode::SingleCpu, span));
+  CHECK_ERROR(InvalidArgument, "one device", Executor{mode, {.devices = {0, 0}, .stream = stream}});
+
+  trine::transform(mine, Mix{0}, span, out(result));
+  cudaStreamDestroy(stream);
+  CHECK(result.read()[63] == Mix{0}(68));
+  cudaFree(cells);
+}
+
+TEST_GPU("an Array lends its device pointer") {
+  Array<Cell> a(std::vector<Cell>(64, 10), "lent");
+  {
+    const auto lent = a.device_write(mode);
+    add_index<<<1, 64, 0, lent.stream()>>>(lent.data());
+    CHECK_ERROR(Busy, "lent", trine::sum(mode, a));
+  }
+  CHECK(trine::sum(Executor{mode}, a) == 640 + 2016);
+  Cell last = 0;
+  const auto lent = a.device_read(mode);
+  cudaMemcpyAsync(&last, lent.data() + 63, sizeof last, cudaMemcpyDeviceToHost, lent.stream());
+  trine::wait(mode);
+  CHECK(last == 73);
+  CHECK(a.read()[63] == 73);
+}
+
+TEST_GPU("an error that the user left unread stays theirs") {
+  std::vector<Cell> x(1000);
+  std::iota(x.begin(), x.end(), 0);
+  CHECK(cudaSetDevice(9999) == cudaErrorInvalidDevice);
+  CHECK(trine::sum(mode, x) == 499500);
+  CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+}
+
+TEST_GPU("a call too large for the GPU is refused, and the next works") {
+  const Array<Cell> huge(Index{1} << 40, "huge");
+  Array<Cell> y(8);
+  CHECK_ERROR(OutOfMemory, "huge", trine::transform(mode, Mix{1}, y, trine::whole(huge), out(y)));
+  CHECK_ERROR(InvalidArgument, "no device 99", Executor{mode, {.devices = {99}}});
+  trine::transform(mode, Mix{1}, y, out(y));
+  CHECK(trine::sum(mode, y) == 8);
+}
+
+TEST_GPU("the caller's current context is left as it was found") {
+  using GetCurrent = int(void**);
+  void* entry = nullptr;
+  REQUIRE(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &entry, 12000, cudaEnableDefault) ==
+          cudaSuccess);
+  void* context = &entry;
+  std::jthread([&] {
+    CHECK(trine::sum(Executor{mode}, std::vector<Cell>(5, 1)) == 5);
+    CHECK(reinterpret_cast<GetCurrent*>(entry)(&context) == 0);
+  }).join();
+  CHECK(context == nullptr);
+}

@@ -1,0 +1,9 @@
+tests += [
+  {
+    'name': 'machine_planner',
+    'sources': files('residency.cpp', 'concurrency.cpp'),
+    'host_sources': files('faults.cpp'),
+    'cpu_targets': false,
+  },
+  {'name': 'machine_cuda', 'cuda_sources': files('cuda.cpp'), 'cpu_targets': false},
+]
