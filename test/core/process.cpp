@@ -1,0 +1,178 @@
+// What only shows in a process of its own: threads, the environment, fork and exit.
+// A case runs this program again, and there names the scenario in SCENARIO.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "support/modes.hpp"
+#include "support/runner.hpp"
+
+using trine::Array;
+using trine::Index;
+using trine::indices;
+using trine::Mode;
+
+namespace {
+
+struct Costly {
+  TRINE_HD double operator()(Index i) const {
+    auto value = static_cast<double>(i);
+    for (int step = 0; step < 2000; ++step) value = trine::math::sqrt(value + 2);
+    return value;
+  }
+};
+
+struct Store {
+  float* target;
+  TRINE_HD void operator()(float& cell) const { cell = target != nullptr ? (*target = 1) : 2; }
+};
+
+Array<float> global(1000, "global");
+
+long thread_count() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+void work(trine::Where where) {
+  for (int round = 0; round < 3; ++round) trine::sum(where, Costly{}, indices(1000));
+}
+
+void report_fork(Mode mode) {
+  work(mode);
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(20);
+    try {
+      work(mode);
+      std::puts("worked");
+    } catch (const trine::Error& error) {
+      std::puts(error.what());
+    }
+    work(Mode::SingleCpu);
+    std::exit(0);  // NOLINT(concurrency-mt-unsafe): the child has one thread
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  work(mode);
+  std::printf("child status %d\n", status);
+}
+
+void report_kernel_fault(Mode mode) {
+  Array<float> lost(10);
+  trine::for_each(mode, Store{reinterpret_cast<float*>(8)}, trine::out(lost));
+  try {
+    trine::wait(mode);
+  } catch (const trine::Error& error) {
+    std::puts(error.what());
+  }
+  std::printf("host sum %g\n", trine::sum(Mode::ParallelCpu, std::vector(10, 1.F)));
+}
+
+void run_scenario(const std::string& name, Mode mode) {
+  if (name == "threads") {
+    work(trine::Executor{mode, {.threads = std::atoi(std::getenv("WANTED"))}});
+    std::printf("%ld threads, cuda %d\n", thread_count(), trine::stats().cuda_initialized);
+  } else if (name == "global") {
+    trine::for_each(mode, Store{}, trine::out(global));
+  } else if (name == "trace") {
+    Array<float> labelled(std::vector(5, 1.F), "a {} %s\n");
+    trine::for_each(mode, Store{}, trine::inout(labelled));
+    trine::sum(Mode::SingleCpu, labelled);
+  } else if (name == "fork") {
+    report_fork(mode);
+  } else if (name == "fault") {
+    report_kernel_fault(mode);
+  }
+}
+
+// What the scenario printed, and then its exit status.
+std::string scenario(const std::string& name, Mode mode, const std::string& variables = "") {
+  const std::string command = "env -u TRINE_THREADS -u TRINE_TRACE TRINE_MODE=" + to_string(mode) +
+                              " SCENARIO=" + name + " " + variables + " '" +
+                              std::filesystem::read_symlink("/proc/self/exe").string() +
+                              "' 2>&1; echo exit $?";
+  std::FILE* pipe = popen(command.c_str(), "r");
+  std::array<char, 4096> text{};
+  const std::size_t size = std::fread(text.data(), 1, text.size(), pipe);
+  pclose(pipe);
+  return {text.data(), size};
+}
+
+bool has(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+}  // namespace
+
+TEST_CASE("a cap limits the threads that are created") {
+  const auto threads = [](Mode mode, const std::string& variables) {
+    const std::string text = scenario("threads", mode, variables);
+    CHECK(has(text, "cuda 0\nexit 0"));
+    return std::stoi(text);
+  };
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  CHECK(threads(Mode::SingleCpu, "WANTED=4") == 1);
+  CHECK(threads(Mode::ParallelCpu, "WANTED=1") == 1);
+  CHECK(threads(Mode::ParallelCpu, "WANTED=0 TRINE_THREADS=1") == 1);
+  CHECK(threads(Mode::ParallelCpu, "WANTED=8 TRINE_THREADS=' 2 '") <= 2);
+  CHECK(threads(Mode::ParallelCpu, "WANTED=3") <= 3);
+  CHECK(threads(Mode::ParallelCpu, "WANTED=1000") <= cores);
+}
+
+TEST_CASE("a bad environment value is named") {
+  const auto outcome = [](const std::string& variables) {
+    return scenario("global", Mode::SingleCpu, variables);
+  };
+  CHECK(outcome("TRINE_THREADS= TRINE_CPU_TARGET=AVX-512 TRINE_TRACE=off") == "exit 0\n");
+  CHECK(has(outcome("TRINE_THREADS=0"), "TRINE_THREADS is \"0\""));
+  CHECK(has(outcome("TRINE_THREADS=4x"), "TRINE_THREADS is \"4x\""));
+  CHECK(has(outcome("TRINE_THREADS=99999999999"), "TRINE_THREADS"));
+  CHECK(has(outcome("TRINE_CPU_TARGET=sse"), "baseline, avx2, avx512"));
+  CHECK(has(outcome("TRINE_MODE=fast"), "TRINE_MODE value \"fast\""));
+  CHECK(has(outcome("TRINE_TRACE=loud"), "TRINE_TRACE"));
+}
+
+TEST_MODES("a global Array outlives main in silence") {
+  CHECK(scenario("global", mode) == "exit 0\n");
+}
+
+TEST_MODES("the trace has a line for each call and each transfer") {
+  const std::string text = scenario("trace", mode, "TRINE_TRACE=1");
+  CHECK(has(text, "trine: call verb=for_each mode=" + to_string(mode) + " elements=5 time="));
+  CHECK(has(text, "verb=sum mode=single-cpu"));
+  for (const std::string direction : {"to-device", "to-host"}) {
+    CHECK(has(text, R"(label="a {} %s\n" bytes=20 direction=)" + direction + " why=") ==
+          (mode == Mode::ParallelGpu));
+  }
+}
+
+TEST_MODES("after a fork, a mode works or says why not") {
+  const std::string text = scenario("fork", mode);
+  CHECK((has(text, "worked") || (mode != Mode::SingleCpu && has(text, "forked"))));
+  CHECK(has(text, "child status 0\nexit 0"));
+}
+
+TEST_GPU("a kernel's fault comes at the next wait, and the CPU modes go on") {
+  const std::string text = scenario("fault", mode);
+  CHECK(has(text, "cudaErrorIllegalAddress"));
+  CHECK(has(text, "host sum 10\nexit 0"));
+}
+
+int main(int argc, char** argv) {
+  const char* name = std::getenv("SCENARIO");
+  if (name == nullptr) return support::run_cases(argc, argv);
+  try {
+    run_scenario(name, trine::default_mode());
+    return 0;
+  } catch (const trine::Error& error) {
+    std::puts(error.what());
+    return 1;
+  }
+}
