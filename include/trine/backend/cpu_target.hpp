@@ -8,7 +8,7 @@
 #define TRINE_LOOP_OPTIONS
 #elif defined(__OPTIMIZE__)
 #define TRINE_LOOP_OPTIONS \
-  __attribute__((flatten, optimize("O3", "fp-contract=off", "vect-cost-model=dynamic")))
+  __attribute__((flatten, noclone, optimize("O3", "fp-contract=off", "vect-cost-model=dynamic")))
 #else
 #define TRINE_LOOP_OPTIONS
 #endif

@@ -20,8 +20,13 @@
 #define TRINE_COMPILER_NAMESPACE nvcc
 #else
 #define TRINE_NVCC 0
-#define TRINE_HD
 #define TRINE_COMPILER_NAMESPACE host
+#if defined(__clang__) && defined(__OPTIMIZE__)
+// A helper left out of line would miss the loop's vector target, and clang flattens one level only.
+#define TRINE_HD __attribute__((flatten))
+#else
+#define TRINE_HD
+#endif
 #endif
 
 #if defined(__CUDA_ARCH__)
@@ -41,8 +46,17 @@
 #define TRINE_NOINLINE __declspec(noinline)
 #endif
 
-// TRINE_FLATTEN inlines the calls that a function makes. g++ does so at every depth from the
-// chunk loop; clang needs it on each function that calls a routine.
+// TRINE_CALLS_ROUTINE marks a function that calls the user's code, which is to be inlined into it
+// at every depth. g++ 12 stops at an always_inline function, and at a clone; clang does one level.
+#if TRINE_DEVICE_PASS || !defined(__GNUC__)
+#define TRINE_CALLS_ROUTINE TRINE_INLINE
+#elif defined(__clang__)
+#define TRINE_CALLS_ROUTINE TRINE_INLINE __attribute__((flatten))
+#else
+#define TRINE_CALLS_ROUTINE inline __attribute__((flatten, noclone))
+#endif
+
+// TRINE_FLATTEN does the same for clang alone, on a function that stays out of line.
 #if defined(__clang__) && !TRINE_NVCC
 #define TRINE_FLATTEN __attribute__((flatten))
 #else

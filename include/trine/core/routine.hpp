@@ -15,9 +15,8 @@ namespace detail {
 template <auto Function>
 struct FunctionRoutine {
   template <class... Values>
-  requires std::is_invocable_v<decltype(Function), Values&...> TRINE_HD TRINE_INLINE
-      TRINE_FLATTEN auto
-      operator()(Values&&... values) const {
+  requires std::is_invocable_v<decltype(Function), Values&...> TRINE_HD TRINE_CALLS_ROUTINE auto
+  operator()(Values&&... values) const {
     return Function(values...);
   }
 };
@@ -91,7 +90,7 @@ class HostRoutine {
 
   TRINE_ONE_SIDED
   template <class... Values>
-  TRINE_HD TRINE_INLINE TRINE_FLATTEN auto operator()(Values&&... values) const {
+  TRINE_HD TRINE_CALLS_ROUTINE auto operator()(Values&&... values) const {
     return routine_(values...);
   }
 
