@@ -20,13 +20,8 @@
 #define TRINE_COMPILER_NAMESPACE nvcc
 #else
 #define TRINE_NVCC 0
-#define TRINE_COMPILER_NAMESPACE host
-#if defined(__clang__) && defined(__OPTIMIZE__)
-// A helper left out of line would miss the loop's vector target, and clang flattens one level only.
-#define TRINE_HD __attribute__((flatten))
-#else
 #define TRINE_HD
-#endif
+#define TRINE_COMPILER_NAMESPACE host
 #endif
 
 #if defined(__CUDA_ARCH__)
