@@ -10,7 +10,8 @@ from toolbox import (CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, installed, main
 
 MINGW = "x86_64-w64-mingw32-g++-posix"
 ARM = "aarch64-linux-gnu-g++"
-CHECKSUM_TEST = [SOURCE / "test" / name for name in ["math/checksum.cpp", "support/main.cpp", "support/runner.cpp"]]
+CHECKSUM_TEST = [SOURCE / "test/math" / name for name in ["checksum.cpp", "functions.cpp"]]
+RUNNER = [SOURCE / "test/support" / name for name in ["main.cpp", "runner.cpp"]]
 
 # libstdc++ does not survive these macros itself, so it comes first.
 WINDOWS_PRELUDE = """\
@@ -81,19 +82,20 @@ class Windows(unittest.TestCase):
 
 
 class SameBits(unittest.TestCase):
-    def check(self, compiler, flags, libraries, emulator, vector_root):
+    def check(self, compiler, flags, libraries, emulator, instructions):
         folder = new_folder()
         build = [compiler, *flags, "-O2"]
         run(*build, *WARNINGS, "-S", PROGRAMS / "loops.cpp", "-o", folder / "loops.s")
-        for instruction in vector_root:
+        for instruction in instructions:
             self.assertTrue(re.search(instruction, (folder / "loops.s").read_text()), instruction)
         run(compiler, folder / "loops.s", *libraries, "-o", folder / "loops")
         self.assertEqual(run(*emulator, folder / "loops", env=installed().env), reference_digest())
 
         # The known checksums are in the test.
         test_flags = ["-I", SOURCE / "test", "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS"]
-        run(*build, *test_flags, "-c", CHECKSUM_TEST[0], cwd=folder)
-        run(compiler, *flags, *test_flags, "checksum.o", *CHECKSUM_TEST[1:], *libraries, "-o", "checksum", cwd=folder)
+        run(*build, *test_flags, "-c", *CHECKSUM_TEST, cwd=folder)
+        objects = folder.glob("*.o")
+        run(compiler, *flags, *test_flags, *objects, *RUNNER, *libraries, "-o", "checksum", cwd=folder)
         cases = ["--test-case-exclude=[parallel-cpu]*"] if emulator else []
         run(*emulator, folder / "checksum", *cases, env={**installed().env, "TRINE_REQUIRE_GPU": "0"})
 
@@ -101,8 +103,8 @@ class SameBits(unittest.TestCase):
     @unittest.skipUnless(platform.machine() == "x86_64", "not an x86-64 machine")
     def test_clang(self):
         libraries = installed().pkg_config("--libs", "trine")
-        roots = [rf"vsqrtp{kind}\s.*%{width}mm" for kind in "sd" for width in "yz"]
-        self.check("clang++", installed().host_flags(), libraries, [], roots)
+        square_roots = [rf"vsqrtp{kind}\s.*%{width}mm" for kind in "sd" for width in "yz"]
+        self.check("clang++", installed().host_flags(), libraries, [], square_roots)
 
     @needs(ARM, "qemu-aarch64")
     def test_aarch64_with_neon(self):
@@ -110,8 +112,8 @@ class SameBits(unittest.TestCase):
         run(ARM, *cross_flags(), "-DFMT_HEADER_ONLY", "-I", SOURCE / "src", "-c", *portable_sources(), cwd=folder)
         # There is no TBB for this target, and SingleCpu never calls it.
         libraries = [*folder.glob("*.o"), "-static", "-Wl,--unresolved-symbols=ignore-all"]
-        roots = [r"fsqrt\sv\d+\.4s", r"fsqrt\sv\d+\.2d"]
-        self.check(ARM, cross_flags(), libraries, ["qemu-aarch64"], roots)
+        square_roots = [r"fsqrt\sv\d+\.4s", r"fsqrt\sv\d+\.2d"]
+        self.check(ARM, cross_flags(), libraries, ["qemu-aarch64"], square_roots)
 
 
 @functools.cache
