@@ -15,6 +15,7 @@ subdir('algorithms')
 subdir('core')
 subdir('machine')
 subdir('math')
+subdir('numbers')
 
 cpp.has_header('doctest/doctest.h', required: true)
 test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']

@@ -35,7 +35,7 @@ TRINE_HD TRINE_INLINE T log_hypot(T x, T y) {
   const bool huge = size > power_of_two<T>(F::exponent_bias / 2 - 1);
   const bool tiny = size < power_of_two<T>(-shift / 2);
   const T scale = blend(huge, power_of_two<T>(-shift), blend(tiny, power_of_two<T>(shift), T{1}));
-  constexpr auto log_of_shift = static_cast<T>(shift * 0.6931471805599453094L);
+  constexpr auto log_of_shift = static_cast<T>(shift * 0.6931471805599453);
   const T offset = blend(huge, log_of_shift, blend(tiny, -log_of_shift, T{0}));
 
   // x^2 + y^2 = square.hi + rest. Near the unit circle `rest` may be the whole answer.
