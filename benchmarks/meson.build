@@ -20,6 +20,7 @@ benchmarks = []
 subdir('core')
 subdir('compile')
 subdir('math')
+subdir('numbers')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')
 bench_flags = ['-I' + root / 'benchmarks', '-I' + root / 'test']

@@ -9,6 +9,8 @@ samples = [
   {'name': 'level', 'self_check': false},
   {'name': 'vector_add'},
   {'name': 'matrix_add'},
+  {'name': 'hash_table', 'args': ['--keys', '100000']},
+  {'name': 'option_price', 'args': ['--paths', '200000']},
 ]
 
 sample_programs = {}

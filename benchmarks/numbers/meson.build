@@ -1,0 +1,1 @@
+benchmarks += [{'name': 'divisor', 'sources': files('divisor.cpp')}]
