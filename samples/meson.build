@@ -11,6 +11,7 @@ samples = [
   {'name': 'matrix_add'},
   {'name': 'hash_table', 'args': ['--keys', '100000']},
   {'name': 'option_price', 'args': ['--paths', '200000']},
+  {'name': 'heat', 'args': ['--size', '64', '--steps', '50']},
 ]
 
 sample_programs = {}

@@ -19,6 +19,7 @@ trine_sources = files(
   'residency/memory.cpp',
   'residency/storage.cpp',
   'residency/validity.cpp',
+  'stencil.cpp',
   'threads.cpp',
   'trace.cpp',
 )

@@ -16,6 +16,7 @@ subdir('core')
 subdir('machine')
 subdir('math')
 subdir('numbers')
+subdir('stencils')
 
 cpp.has_header('doctest/doctest.h', required: true)
 test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']

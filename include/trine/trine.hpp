@@ -16,6 +16,7 @@
 #include <trine/core/stats.hpp>
 #include <trine/core/view.hpp>
 #include <trine/math.hpp>
+#include <trine/memory/around.hpp>
 #include <trine/memory/array.hpp>
 #include <trine/memory/bundle.hpp>
 #include <trine/memory/elements.hpp>

@@ -1,0 +1,72 @@
+// What a window reaches.
+#include <algorithm>
+
+#include <trine/memory/around.hpp>
+
+#include "message.hpp"
+
+namespace trine::detail {
+namespace {
+
+constexpr Index largest_radius = Index{1} << 60;
+
+Range grown(const Stencil& stencil, int axis) {
+  const Index first = stencil.region.origin[axis];
+  const Index radius = stencil.radius[axis];
+  return {first - radius, first + stencil.region.shape.extent(axis) + radius};
+}
+
+void select(Region& region, int axis, Range wanted) {
+  const Index extent = region.parent.extent(axis);
+  region.origin[axis] = std::clamp(wanted.first, Index{0}, extent);
+  region.shape.extents[axis] = std::clamp(wanted.last, Index{0}, extent) - region.origin[axis];
+}
+
+// Declares what the windows reach of `source`, in which the parent's row i is row i + shift.
+void declare_rows(Declaration& declaration, const Stencil& stencil, Region source, Index shift) {
+  const Range rows = grown(stencil, 0);
+  select(source, 0, {rows.first + shift, rows.last + shift});
+  for (int axis = 1; axis < source.shape.rank; ++axis) {
+    const Range all{0, source.parent.extent(axis)};
+    const Range wanted = grown(stencil, axis);
+    select(source, axis, stencil.rule == EdgeRule::Wrap && !all.contains(wanted) ? all : wanted);
+  }
+  Access& access = declaration.access(source, Intent::Read, Reach::Mapped);
+  access.parameters[0] = stencil.region.origin[0] + shift;
+  access.parameters[1] = stencil.radius[0];
+  access.rows_for = [](const Access& self, Range piece) {
+    const Index origin = self.parameters[0];
+    const Index radius = self.parameters[1];
+    return Range{origin + piece.first - radius, origin + piece.last + radius};
+  };
+}
+
+}  // namespace
+
+void Stencil::declare(Declaration& declaration) const {
+  for (const Index each : radius) {
+    if (each < 0 || each > largest_radius) {
+      raise(ErrorCode::InvalidArgument, "around: the radius {} on {} is not from 0 to 2^60", each,
+            describe(region.storage));
+    }
+  }
+  declaration.shape(region.shape, region.storage);
+  const auto declare_nothing = [&] { declaration.access({}, Intent::Read, Reach::Whole); };
+  const bool empty = region.shape.size() == 0;
+  if (empty) {
+    declaration.access(region, Intent::Read, Reach::Own);
+  } else {
+    declare_rows(declaration, *this, region, 0);
+  }
+  if (empty || (halo == nullptr && rule != EdgeRule::Wrap)) {
+    declare_nothing();
+    declare_nothing();
+    return;
+  }
+  const Region& before = halo != nullptr ? halo->before : region;
+  declare_rows(declaration, *this, before, before.parent.extent(0));
+  declare_rows(declaration, *this, halo != nullptr ? halo->after : region,
+               -region.parent.extent(0));
+}
+
+}  // namespace trine::detail
