@@ -1,4 +1,4 @@
-// What g++ calls from sin, cos and tan: mend_if_huge for one value, and for each vector width
+// What g++ calls from sin, cos and tan: a function of one value, and one for each vector width
 // under the name that the x86-64 vector function ABI gives it. trig.hpp stays out of this file,
 // since its declarations would make g++ write slower variants of its own.
 #include <trine/math/angle.hpp>
@@ -12,10 +12,21 @@ namespace {
 using trine::detail::elementary::largest_ordinary_angle;
 using trine::detail::elementary::Trig;
 
+template <class T>
+__attribute__((target("fma"))) T huge_with_fma(Trig function, T x) {
+  return evaluate_huge(function, x);
+}
+
+template <class T>
+TRINE_NOINLINE T huge(Trig function, T x) {
+  return __builtin_cpu_supports("fma") ? huge_with_fma(function, x) : evaluate_huge(function, x);
+}
+
 // The function comes as a T, so that a vector of them fills one register like the others.
 template <class T>
 T mend(T function, T x, T ordinary) {
-  return mend_if_huge(static_cast<Trig>(static_cast<int>(function)), x, ordinary);
+  const bool is_huge = trine::math::abs(x) > largest_ordinary_angle<T>;
+  return is_huge ? huge(static_cast<Trig>(static_cast<int>(function)), x) : ordinary;
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ struct Cases {
 
 template <class T>
 Cases<T> mixed_cases(Index first, Index count) {
-  const Arguments<T> arguments = make_arguments<T>(mode, Inputs::Mixed, first, count);
+  Arguments<T> arguments(count);
+  fill(mode, Inputs::Mixed, first, arguments);
   return {arguments.x.to_vector(), arguments.y.to_vector()};
 }
 

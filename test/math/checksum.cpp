@@ -16,25 +16,37 @@ constexpr const char* committed[] = {
 #include "math/checksums.inc"
 };
 
-// One for each function, or 0 for a function that needs more arguments than the inputs vary.
+// Runs every function in one mode, on `count` cases at a time.
 template <class T>
-std::vector<std::uint64_t> checksums(Mode mode, Inputs inputs, Index first, Index count) {
-  const Arguments<T> arguments = make_arguments<T>(mode, inputs, first, count);
-  trine::Array<T> results(count);
-  std::vector<std::uint64_t> sums;
-  for (const Function<T>& function : functions<T>()) {
-    const bool wanted = inputs == Inputs::Mixed || function.arity == 1;
-    if (wanted) function.apply(mode, arguments, results);
-    sums.push_back(wanted ? checksum(mode, results) : 0);
+class Runner {
+ public:
+  Runner(Mode mode, Index count) : mode_(mode), arguments_(count), results_(count) {}
+
+  // One for each function, or 0 for a function that needs more arguments than the inputs vary.
+  std::vector<std::uint64_t> checksums(Inputs inputs, Index first) {
+    fill(mode_, inputs, first, arguments_);
+    std::vector<std::uint64_t> sums;
+    for (const Function<T>& function : functions<T>()) {
+      const bool wanted = inputs == Inputs::Mixed || function.arity == 1;
+      if (wanted) function.apply(mode_, arguments_, results_);
+      sums.push_back(wanted ? checksum(mode_, results_) : 0);
+    }
+    return sums;
   }
-  return sums;
-}
+
+ private:
+  Mode mode_;
+  Arguments<T> arguments_;
+  trine::Array<T> results_;
+};
 
 template <class T>
 void compare_with_cpu(Mode mode, Inputs inputs, Index total, Index piece) {
+  Runner<T> cpu(Mode::ParallelCpu, piece);
+  Runner<T> other(mode, piece);
   for (Index first = 0; first < total; first += piece) {
-    const auto expected = checksums<T>(Mode::ParallelCpu, inputs, first, piece);
-    const auto actual = checksums<T>(mode, inputs, first, piece);
+    const auto expected = cpu.checksums(inputs, first);
+    const auto actual = other.checksums(inputs, first);
     for (std::size_t i = 0; i < expected.size(); ++i) {
       CHECK_MESSAGE(actual[i] == expected[i], std::string(functions<T>()[i].name), " from case ",
                     first);
@@ -44,8 +56,8 @@ void compare_with_cpu(Mode mode, Inputs inputs, Index total, Index piece) {
 
 // A change that is meant to alter results prints the new lines of the file when this fails.
 TEST_MODES("every function matches the committed checksums") {
-  const auto floats = checksums<float>(mode, Inputs::Mixed, 0, quick_count);
-  const auto doubles = checksums<double>(mode, Inputs::Mixed, 0, quick_count);
+  const auto floats = Runner<float>(mode, quick_count).checksums(Inputs::Mixed, 0);
+  const auto doubles = Runner<double>(mode, quick_count).checksums(Inputs::Mixed, 0);
   CHECK(floats.size() == std::size(committed));
   for (std::size_t i = 0; i < floats.size(); ++i) {
     char line[80];

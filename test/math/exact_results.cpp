@@ -55,7 +55,9 @@ void check_powers(Mode mode) {
 
 template <class T>
 void check_squares_and_roots(Mode mode) {
-  const std::vector<T> x = make_arguments<T>(mode, Inputs::Mixed, 0, quick_count).x.to_vector();
+  Arguments<T> arguments(quick_count);
+  fill(mode, Inputs::Mixed, 0, arguments);
+  const std::vector<T> x = arguments.x.to_vector();
   std::vector<T> squares = x;
   for (T& value : squares) value *= value;
   expect(mode, "pow", squares, x, std::vector<T>(x.size(), 2));

@@ -14,7 +14,7 @@ namespace adapted {
 using namespace trine::math;
 
 template <class T>
-TRINE_HD T sincos(T x) {
+TRINE_HD TRINE_INLINE T sincos(T x) {
   T sine;
   T cosine;
   trine::math::sincos(x, &sine, &cosine);
@@ -105,21 +105,19 @@ std::vector<T> evaluate(trine::Mode mode, std::string_view name, const std::vect
     if (function.name != name) continue;
     const auto count = static_cast<trine::Index>(x.size());
     trine::Array<T> results(count);
-    function.apply(mode,
-                   {trine::Array<T>(x), trine::Array<T>(y.empty() ? x : y), trine::Array<T>(count)},
-                   results);
+    Arguments<T> arguments(count);
+    arguments.x = trine::Array<T>(x);
+    arguments.y = trine::Array<T>(y.empty() ? x : y);
+    function.apply(mode, arguments, results);
     return results.to_vector();
   }
   throw std::invalid_argument("no function is named " + std::string(name));
 }
 
 template <class T>
-Arguments<T> make_arguments(trine::Mode mode, Inputs inputs, trine::Index first,
-                            trine::Index count) {
-  Arguments<T> made{trine::Array<T>(count), trine::Array<T>(count), trine::Array<T>(count)};
-  trine::for_each(mode, MakeArguments{inputs, first}, trine::indices(count), trine::out(made.x),
-                  trine::out(made.y), trine::out(made.z));
-  return made;
+void fill(trine::Mode mode, Inputs inputs, trine::Index first, Arguments<T>& arguments) {
+  trine::for_each(mode, MakeArguments{inputs, first}, trine::indices(arguments.x.size()),
+                  trine::out(arguments.x), trine::out(arguments.y), trine::out(arguments.z));
 }
 
 template <class T>
@@ -127,11 +125,11 @@ std::uint64_t checksum(trine::Mode mode, const trine::Array<T>& values) {
   return trine::sum(mode, Hash{}, trine::indices(values.size()), values);
 }
 
-#define INSTANTIATE(T)                                                                      \
-  template const std::vector<Function<T>>& functions<T>();                                  \
-  template std::vector<T> evaluate(trine::Mode, std::string_view, const std::vector<T>&,    \
-                                   const std::vector<T>&);                                  \
-  template Arguments<T> make_arguments<T>(trine::Mode, Inputs, trine::Index, trine::Index); \
+#define INSTANTIATE(T)                                                                   \
+  template const std::vector<Function<T>>& functions<T>();                               \
+  template std::vector<T> evaluate(trine::Mode, std::string_view, const std::vector<T>&, \
+                                   const std::vector<T>&);                               \
+  template void fill(trine::Mode, Inputs, trine::Index, Arguments<T>&);                  \
   template std::uint64_t checksum(trine::Mode, const trine::Array<T>&);
 INSTANTIATE(float)
 INSTANTIATE(double)

@@ -14,6 +14,8 @@ inline constexpr trine::Index quick_count = 1 << 14;
 // Arrays of one length. A function ignores those beyond its arity.
 template <class T>
 struct Arguments {
+  explicit Arguments(trine::Index count) : x(count), y(count), z(count) {}
+
   trine::Array<T> x;
   trine::Array<T> y;
   trine::Array<T> z;
@@ -36,10 +38,9 @@ std::vector<T> evaluate(trine::Mode mode, std::string_view name, const std::vect
 
 enum class Inputs { Mixed, EveryBitPattern };
 
-// Test cases from `first` on: those of inputs.hpp, or the numbers with those bits.
+// Sets the test cases from `first` on: those of inputs.hpp, or the numbers with those bits.
 template <class T>
-Arguments<T> make_arguments(trine::Mode mode, Inputs inputs, trine::Index first,
-                            trine::Index count);
+void fill(trine::Mode mode, Inputs inputs, trine::Index first, Arguments<T>& arguments);
 
 // A hash of each value's bits and position. All NaNs hash alike.
 template <class T>

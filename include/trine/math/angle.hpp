@@ -108,14 +108,8 @@ TRINE_HD TRINE_INLINE T evaluate(Trig function, T x, Angle<T> angle) {
 
 // For an |x| above largest_ordinary_angle.
 template <Real T>
-TRINE_HD TRINE_NOINLINE T evaluate_huge(Trig function, T x) {
+TRINE_HD TRINE_INLINE T evaluate_huge(Trig function, T x) {
   return math::isinf(x) ? Format<T>::nan : evaluate(function, x, reduce_huge_angle(abs(x)));
-}
-
-// `ordinary`, unless x is too large for reduce_angle.
-template <Real T>
-TRINE_HD TRINE_INLINE T mend_if_huge(Trig function, T x, T ordinary) {
-  return abs(x) > largest_ordinary_angle<T> ? evaluate_huge(function, x) : ordinary;
 }
 
 }  // namespace trine::detail::elementary

@@ -4,7 +4,8 @@
 #include <trine/math/angle.hpp>
 
 // A branch to the reduction of huge angles would stop a loop from vectorising. g++ does vectorise
-// an unconditional call, to variants in src/math/ that test a whole vector at once.
+// an unconditional call, to variants in src/math/ that test a whole vector at once. Each returns
+// `ordinary` unless x is huge.
 #if defined(__x86_64__) && defined(__ELF__) && !defined(__clang__) && !TRINE_DEVICE_PASS
 #define TRINE_VECTOR_CALLS 1
 extern "C" {
@@ -20,6 +21,11 @@ __attribute__((const, nothrow, simd("notinbranch"))) double trine_mend_double(do
 
 namespace trine::detail::elementary {
 
+template <Real T>
+TRINE_HD TRINE_NOINLINE T evaluate_huge_out_of_line(Trig function, T x) {
+  return evaluate_huge(function, x);
+}
+
 template <Trig Function, Real T>
 TRINE_HD TRINE_INLINE T trig(T x) {
   const T ordinary = evaluate(Function, x, reduce_angle(abs(x)));
@@ -30,7 +36,7 @@ TRINE_HD TRINE_INLINE T trig(T x) {
     return trine_mend_double(static_cast<int>(Function), x, ordinary);
   }
 #else
-  return mend_if_huge(Function, x, ordinary);
+  return abs(x) > largest_ordinary_angle<T> ? evaluate_huge_out_of_line(Function, x) : ordinary;
 #endif
 }
 
