@@ -43,6 +43,21 @@ void declare_rows(Declaration& declaration, const Stencil& stencil, Region sourc
 
 }  // namespace
 
+Fold Stencil::fold(int axis) const {
+  const Range all =
+      axis == 0 && halo != nullptr ? halo->all_rows : Range{0, region.parent.extent(axis)};
+  const Index extent = all.size();
+  if (rule == EdgeRule::Wrap) {
+    // The rows before and after the parent are there to be read, so the first axis stays unfolded.
+    const Index shift = axis == 0 ? 0 : extent;
+    return {all, 1, shift, -shift, extent, extent};
+  }
+  if (rule == EdgeRule::Mirror && extent > 1) {
+    return {all, -1, 2 * all.first, 2 * (all.last - 1), 2 * (extent - 1), extent - 1};
+  }
+  return {all, 0, all.first, all.last - 1, 0, largest_radius};
+}
+
 void Stencil::declare(Declaration& declaration) const {
   for (const Index each : radius) {
     if (each < 0 || each > largest_radius) {

@@ -36,20 +36,23 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
   }
 }
 
-template <class Body>
-TRINE_INLINE void run_line_with_edges(const Body& body, const Position& line, Range columns,
+// Each part of the line checks only the axes on which it is near an edge.
+template <bool InnerLine, class Body>
+TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range columns,
                                       typename Body::Value* values, Index shift) {
-  constexpr int last_axis = Body::rank - 1;
-  Range inner = intersection(columns, body.domain.interior.axes[last_axis]);
-  if (inner.empty() || !body.domain.is_interior(line, last_axis)) {
-    inner = {columns.last, columns.last};
-  }
-  // One loop over both ends, so that the checked code is compiled once.
-  for (Range edge{columns.first, inner.first};;) {
-    run_line<false>(body, line, edge, values, shift);
-    if (edge.last == columns.last) return;
-    run_line<true>(body, line, inner, values, shift);
-    edge = {inner.last, columns.last};
+  line.inner_line = InnerLine;
+  Range inner = intersection(columns, body.domain.interior.axes[Body::rank - 1]);
+  if (inner.empty()) inner = {columns.last, columns.last};
+  Position middle = line;
+  middle.inner_column = true;
+  // One loop over both ends, so that their code is compiled once.
+  for (Index j = columns.first; j < columns.last; ++j) {
+    if (j == inner.first) {
+      run_line<InnerLine>(body, middle, inner, values, shift);
+      j = inner.last;
+      if (j == columns.last) return;
+    }
+    run_element(body, line, j, values, shift);
   }
 }
 
@@ -61,10 +64,12 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
   for (Index done = 0; done < positions.size();) {
     const Index first = line.at[last_axis];
     const Range columns{first, lesser(width, first + positions.size() - done)};
-    if constexpr (Body::has_edges) {
-      run_line_with_edges(body, line, columns, values, done - first);
-    } else {
+    if constexpr (!Body::has_edges) {
       run_line<true>(body, line, columns, values, done - first);
+    } else if (body.domain.is_interior(line, last_axis)) {
+      run_line_with_edges<true>(body, line, columns, values, done - first);
+    } else if constexpr (Body::rank > 1) {
+      run_line_with_edges<false>(body, line, columns, values, done - first);
     }
     if constexpr (Body::rank == 1) {
       return;

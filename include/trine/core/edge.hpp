@@ -14,19 +14,23 @@ struct ConstantEdge {
   T value;
 };
 
-// In [0, period). Divides only for an index more than one period away.
-TRINE_HD TRINE_INLINE Index wrapped(Index index, Index period) {
-  if (index < -period || index - period >= period) index %= period;
-  return index < 0 ? index + period : (index < period ? index : index - period);
-}
+// How one axis maps an index outside `all` to one that can be read, with no branch or division.
+struct Fold {
+  Range all;
+  Index slope = 0;  // the index becomes low or high + slope * index
+  Index low = 0;
+  Index high = 0;
+  Index period = 0;   // of the pattern, or 0
+  Index longest = 0;  // the largest offset that one fold serves
 
-// The index in [0, extent) that stands for one outside it.
-TRINE_HD TRINE_INLINE Index folded(EdgeRule rule, Index index, Index extent) {
-  if (rule == EdgeRule::Clamp || extent == 1) return index < 0 ? 0 : extent - 1;
-  const Index period = rule == EdgeRule::Wrap ? extent : 2 * extent - 2;
-  const Index phase = wrapped(index, period);
-  return phase < extent ? phase : period - phase;
-}
+  // An offset with the same effect that is no larger than `longest`, which is at least 1.
+  [[nodiscard]] TRINE_HD TRINE_INLINE Index shortened(Index offset) const {
+    const Index length = offset < 0 ? -offset : offset;
+    if (length <= 1 || length <= longest) return offset;
+    const Index rest = offset % period;
+    return rest > longest ? rest - period : (rest < -longest ? rest + period : rest);
+  }
+};
 
 }  // namespace detail
 

@@ -27,7 +27,9 @@ namespace trine::detail {
 // One element of a call. Axes beyond the call's rank are 0.
 struct Position {
   Index at[max_rank] = {};
-  bool interior = false;  // inside the box that CursorBase::narrow left; constant in hot loops
+  bool interior = false;      // inside the box that CursorBase::narrow left; constant in hot loops
+  bool inner_line = false;    // inside it on all axes but the last, at least
+  bool inner_column = false;  // inside it on the last axis, at least
 };
 
 struct Box {

@@ -29,9 +29,7 @@ struct Stencil {
   const Halo* halo = nullptr;
 
   void declare(Declaration& declaration) const;
-  [[nodiscard]] Range all_rows() const {
-    return halo != nullptr ? halo->all_rows : Range{0, region.parent.extent(0)};
-  }
+  [[nodiscard]] Fold fold(int axis) const;
 };
 
 // What the windows of one piece share. Indices count from the parent's first element.
@@ -44,8 +42,8 @@ struct Neighbourhood : DebugGuard {
   Index extents[Rank];
   Index origin[Rank];
   Index radius[Rank];
-  Range all_rows;
-  EdgeRule rule;
+  Fold folds[Rank];
+  bool has_constant;
   T constant;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE T read(const T* rows, const Index (&at)[Rank]) const {
@@ -55,26 +53,31 @@ struct Neighbourhood : DebugGuard {
     return rows[offset];
   }
 
-  // `at` is `offsets` away from an element. A constant offset leaves one comparison, or none.
+  // `at` is `offsets` away from the centre. A constant offset leaves selections that a loop can
+  // hoist.
   [[nodiscard]] TRINE_HD TRINE_INLINE T read_near_edge(Index (&at)[Rank],
-                                                       const Index (&offsets)[Rank]) const {
+                                                       const Index (&offsets)[Rank],
+                                                       const Position& centre) const {
     const T* rows = data;
+    bool outside = false;
     TRINE_UNROLL
     for (int axis = 0; axis < Rank; ++axis) {
-      Index& index = at[axis];
-      if (offsets[axis] < 0 ? index >= 0 : offsets[axis] == 0 || index < extents[axis]) continue;
-      if (axis == 0 && rule == EdgeRule::Wrap) {
-        const Index period = all_rows.size();
-        const Index start = index < 0 ? -period : extents[0];
-        index = start + wrapped(index - start, period);
-      } else if (const Range all = axis == 0 ? all_rows : Range{0, extents[axis]};
-                 !all.contains(index)) {
-        if (rule == EdgeRule::Constant) return constant;
-        index = all.first + folded(rule, index - all.first, all.size());
+      if (offsets[axis] == 0 || (axis + 1 < Rank ? centre.inner_line : centre.inner_column))
+        continue;
+      const Fold& fold = folds[axis];
+      const Index offset = fold.shortened(offsets[axis]);
+      const Index index = at[axis] - offsets[axis] + offset;
+      const bool beyond = offset < 0 ? index < fold.all.first : index >= fold.all.last;
+      const Index folded = (offset < 0 ? fold.low : fold.high) + fold.slope * index;
+      at[axis] = beyond ? folded : index;
+      outside |= beyond;
+      if (axis == 0) {
+        rows = at[0] < 0 ? before : rows;
+        rows = at[0] >= extents[0] ? after : rows;
       }
-      if (axis == 0) rows = index < 0 ? before : (index < extents[0] ? data : after);
     }
-    return read(rows, at);
+    const T value = read(rows, at);
+    return (outside & has_constant) ? constant : value;
   }
 };
 
@@ -104,7 +107,7 @@ class Window {
       at[axis] = source_->origin[axis] + centre_.at[axis] + offsets[axis];
     }
     return centre_.interior ? source_->read(source_->data, at)
-                            : source_->read_near_edge(at, offsets);
+                            : source_->read_near_edge(at, offsets, centre_);
   }
 
   [[nodiscard]] TRINE_HD Index radius(int axis) const { return source_->radius[axis]; }
@@ -179,13 +182,14 @@ struct Around : ArgumentBase {
         {},
         {},
         {},
-        stencil.all_rows(),
-        stencil.rule,
+        {},
+        stencil.rule == EdgeRule::Constant,
         constant};
     for (int axis = 0; axis < Rank; ++axis) {
       source.extents[axis] = parent.extent(axis);
       source.origin[axis] = stencil.region.origin[axis];
       source.radius[axis] = stencil.radius[axis];
+      source.folds[axis] = stencil.fold(axis);
     }
     return {{}, source};
   }
