@@ -13,7 +13,7 @@ import unittest
 from toolbox import CXX, MPI_FLAGS, NVCC, SOURCE, installed, main, new_folder, run
 
 BLOCK = re.compile(
-    r"^ *```cpp(?: (?P<kind>global|cuda))?\n(?P<code>.*?)^ *```$|<!-- cpp: (?P<hidden>.*?) -->",
+    r"^ *```cpp(?: (?P<kind>[^\n]+))?\n(?P<code>.*?)^ *```$|<!-- cpp: (?P<hidden>.*?) -->",
     re.MULTILINE | re.DOTALL,
 )
 HEADERS = ["array", "cstdint", "cstdio", "span", "trine/trine.hpp", "vector"]

@@ -28,16 +28,16 @@ class Mixed(unittest.TestCase):
         run(CXX, *trine.host_flags(), level, "-c", PROGRAMS / "mixed_main.cpp", "-o", start)
 
         # nvcc links, so that the CUDA runtime is there with a shared Trine too.
-        link = [NVCC, "-o", folder / "program", start]
-        libraries = trine.pkg_config("--libs", "trine-cuda")
-        for objects in [host, cuda], [cuda, host]:
-            with self.subTest(first=objects[0].name, into="a program"):
-                run(*link, *objects, *libraries)
-                self.check(folder / "program")
-            with self.subTest(first=objects[0].name, into="a shared library"):
-                run(NVCC, "-shared", *objects, *libraries, "-o", folder / "calls.so")
-                run(*link, "-Xlinker", folder / "calls.so", *libraries)
-                self.check(folder / "program")
+        program, library = folder / "program", folder / "calls.so"
+        trine_libraries = trine.pkg_config("--libs", "trine-cuda")
+        for objects, split in itertools.product(([host, cuda], [cuda, host]), range(3)):
+            in_program, in_library = objects[:split], objects[split:]
+            with self.subTest(program=in_program, library=in_library):
+                if in_library:
+                    run(NVCC, "-shared", *in_library, *trine_libraries, "-o", library)
+                    in_program += ["-Xlinker", library]
+                run(NVCC, start, *in_program, *trine_libraries, "-o", program)
+                self.check(program)
 
     def test_unoptimised(self):
         self.link_every_way("-O0")
