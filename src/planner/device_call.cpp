@@ -80,7 +80,8 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches) {
     if (const auto bytes = static_cast<Index>(job.scratch_bytes(share.rows)); bytes > 0) {
       launch.scratch = share.worker.memory->allocate(bytes, share.allowance, &launch.queue);
     }
-    if (job.result_bytes > 0 && plan.device_outcome() == nullptr) {
+    const bool has_reader = !job.result_is_carry || plan.shares.size() > 1;
+    if (job.result_bytes > 0 && has_reader && plan.device_outcome() == nullptr) {
       launch.lane = Lane::take(launch.queue.device(), static_cast<Index>(job.result_bytes));
     }
   }

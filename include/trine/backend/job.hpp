@@ -60,6 +60,7 @@ class Job {
   Cutting cutting = Cutting::Anywhere;
   Index row_multiple = 1;  // cuts fall on multiples of this
   std::size_t result_bytes = 0;
+  bool result_is_carry = false;           // only a later piece needs it, so a lone piece has none
   const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
 
  protected:
