@@ -22,6 +22,7 @@ trine_sources = files(
   'stencil.cpp',
   'threads.cpp',
   'trace.cpp',
+  'turns.cpp',
 )
 
 # These call the CUDA runtime. The host compiler builds them.

@@ -17,6 +17,7 @@ subdir('machine')
 subdir('math')
 subdir('numbers')
 subdir('stencils')
+subdir('scan')
 
 cpp.has_header('doctest/doctest.h', required: true)
 test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']

@@ -7,6 +7,7 @@
 #include <trine/algorithm/operators.hpp>
 #include <trine/algorithm/order.hpp>
 #include <trine/algorithm/reduce.hpp>
+#include <trine/algorithm/scan.hpp>
 #include <trine/backend/availability.hpp>
 #include <trine/core/error.hpp>
 #include <trine/core/executor.hpp>

@@ -1,0 +1,105 @@
+// The launch primitive behind the scans.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <trine/backend/call.hpp>
+#include <trine/backend/cpu_scan.hpp>
+#include <trine/backend/prefix.hpp>
+#include <trine/backend/sequence.hpp>
+#include <trine/core/config.hpp>
+#if TRINE_NVCC
+#include <trine/backend/cuda_scan.cuh>
+#endif
+
+namespace trine::detail {
+
+// How to scan values of type T. An exclusive scan must have an initial value.
+template <class T, class Op, bool Inclusive>
+struct Scan {
+  const char* verb;
+  const Op& op;
+  Prefix<T> initial;
+};
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
+class ScanJob final : public Call<Input, Output> {
+ public:
+  ScanJob(const Scan<T, Op, Inclusive>& scan, const Input& input, const Output& output)
+      : Call<Input, Output>(scan.verb, input, output), op_(scan.op), carry_(scan.initial) {
+    this->cutting = Cutting::InOrder;
+    this->result_is_carry = true;
+    end_at(this->shape.size());
+#if TRINE_NVCC
+    this->device_obstacle = obstacle;
+#endif
+  }
+
+  // Makes the call part of a longer sequence. The nodes must cover all that comes before it.
+  void start_after(const Forest& earlier) {
+    earlier.visit([&](Node node, const void* value) {
+      carry_.add(on_host(op_), node.level, Forest::load<T>(value));
+    });
+    end_at(carry_.position() + this->shape.size());
+  }
+
+  void run_on_host(Piece& piece) override {
+    with_operands(piece, on_host(Identity{}), [&](const auto& input, const auto& output) {
+      cpu_scan<Inclusive>(input, output, on_host(op_), piece.threads, carry_);
+    });
+  }
+
+  void collect(Range rows, const void* table) override {
+    const Index count = positions_of(this->shape, rows).size();
+    carry_.move_to(on_host(op_), carry_.position() + count, table);
+  }
+
+#if TRINE_NVCC
+  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
+    const Index count = positions_of(this->shape, rows).size();
+    return Chain<T>::scratch_bytes(count, ScanShape<T>::level, end_);
+  }
+
+  void run_on_device(Piece& piece) override {
+    if constexpr (obstacle == nullptr) {
+      with_operands(piece, Identity{}, [&](const auto& input, const auto& output) {
+        cuda_scan<Inclusive>(piece, input, output, on_device(op_), carry_);
+      });
+    }
+  }
+#endif
+
+ private:
+#if TRINE_NVCC
+  static constexpr const char* obstacle = single_pass_obstacle<T, DeviceRoutine<Op>>;
+#endif
+
+  void end_at(Index end) {
+    end_ = end;
+    this->result_bytes = Carry<T>::table_bytes(greater(end, Index{1}));
+  }
+
+  template <class Routine, class Use>
+  void with_operands(const Piece& piece, const Routine& identity, const Use& use) const {
+    const auto both = this->template body<void>(identity, piece);
+    const auto& cursors = both.cursors.cursors;
+    use(body_over<T>(identity, member<0>(cursors), both.domain), member<1>(cursors));
+  }
+
+  const Op& op_;
+  Carry<T> carry_;
+  Index end_ = 0;
+};
+
+template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
+void run_scan(Where where, const Scan<T, Op, Inclusive>& scan, const Input& input,
+              const Output& output) {
+  ScanJob<T, Op, Inclusive, Input, Output> job(scan, input, output);
+  run(where, job);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

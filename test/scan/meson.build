@@ -1,0 +1,3 @@
+tests += [
+  {'name': 'scan_scans', 'sources': files('scans.cpp'), 'long': true},
+]
