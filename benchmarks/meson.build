@@ -19,6 +19,7 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 benchmarks = []
 subdir('core')
 subdir('stencils')
+subdir('machine')
 subdir('compile')
 subdir('math')
 subdir('numbers')
