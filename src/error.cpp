@@ -51,6 +51,14 @@ void throw_fault(const Fault& fault) {
     raise(ErrorCode::OutOfRange, "offset {} is outside the window on {}, whose radius is {}",
           fault.value, fault.subject, fault.bound);
   }
+  if (fault.kind == FaultKind::Block) {
+    raise(ErrorCode::OutOfRange, "index {} of {} is outside the block that starts at {}",
+          fault.value, fault.subject, fault.bound);
+  }
+  if (fault.kind == FaultKind::Thread) {
+    raise(ErrorCode::OutOfRange, "the per_thread value of thread {} was used {}", fault.value,
+          fault.bound < 0 ? "between phases" : fmt::format("by thread {}", fault.bound));
+  }
   raise(ErrorCode::OutOfRange, "index {} is outside {}, whose extent is {}", fault.value,
         fault.subject, fault.bound);
 }

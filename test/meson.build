@@ -12,6 +12,7 @@
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
 subdir('algorithms')
+subdir('blocks')
 subdir('core')
 subdir('machine')
 subdir('math')

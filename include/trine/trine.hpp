@@ -3,6 +3,7 @@
 
 #include <trine/algorithm/elementwise.hpp>
 #include <trine/algorithm/for_each.hpp>
+#include <trine/algorithm/for_each_block.hpp>
 #include <trine/algorithm/indexed.hpp>
 #include <trine/algorithm/operators.hpp>
 #include <trine/algorithm/order.hpp>

@@ -14,6 +14,8 @@ enum class FaultKind : int {
   Index,    // `value` is outside an axis whose extent is `bound`
   Offsets,  // the offsets of row `value` decrease, or overrun `bound` values
   Radius,   // the window offset `value` is beyond the radius `bound`
+  Block,    // `value` is outside the block, which starts at `bound` on that axis
+  Thread,   // the value of thread `value` was used by thread `bound`, or by none if that is -1
 };
 
 struct Fault {
@@ -61,6 +63,13 @@ struct NoGuard {
     return true;
   }
 };
+
+// Where a checked access goes on the GPU once it has been reported.
+template <class T>
+TRINE_HD T& stray() {
+  alignas(T) static unsigned char sink[sizeof(T)];
+  return *reinterpret_cast<T*>(sink);
+}
 
 // A Guard under TRINE_CHECKED, and nothing otherwise.
 using DebugGuard = std::conditional_t<checked_build, Guard, NoGuard>;

@@ -41,7 +41,7 @@ class View : private detail::DebugGuard {
     Index offset = 0;
     TRINE_UNROLL
     for (int axis = 0; axis < Rank; ++axis) {
-      if (!guard().admits(at[axis], extents_[axis])) return stray();
+      if (!guard().admits(at[axis], extents_[axis])) return detail::stray<T>();
       offset = axis == 0 ? at[0] : offset * pitches_[axis - 1] + at[axis];
     }
     return data_[offset];
@@ -51,7 +51,7 @@ class View : private detail::DebugGuard {
   template <std::integral Position>
   TRINE_HD TRINE_INLINE T& operator[](Position position) const {
     const auto i = static_cast<Index>(position);
-    if (!guard().admits(i, size())) return stray();
+    if (!guard().admits(i, size())) return detail::stray<T>();
     if constexpr (Rank == 2) {
       if (!contiguous()) return (*this)(i / extents_[1], i % extents_[1]);
     } else if constexpr (Rank == 3) {
@@ -96,12 +96,6 @@ class View : private detail::DebugGuard {
   }
 
   [[nodiscard]] TRINE_HD constexpr bool contiguous() const { return parent().size() == size(); }
-
-  // Where a checked access goes on the GPU once it has been reported.
-  [[nodiscard]] TRINE_HD T& stray() const {
-    alignas(T) static unsigned char sink[sizeof(T)];
-    return *reinterpret_cast<T*>(sink);
-  }
 
   T* data_ = nullptr;
   Index extents_[Rank] = {};
