@@ -12,6 +12,9 @@ samples = [
   {'name': 'hash_table', 'args': ['--keys', '100000']},
   {'name': 'option_price', 'args': ['--paths', '200000']},
   {'name': 'heat', 'args': ['--size', '64', '--steps', '50']},
+  {'name': 'matrix_product', 'args': ['--size', '100']},
+  {'name': 'nbody', 'args': ['--bodies', '300']},
+  {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', '/dev/null']},
 ]
 
 sample_programs = {}
