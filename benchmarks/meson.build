@@ -17,6 +17,7 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 #   dependencies  extra libraries; the benchmark is left out if one was not found
 #   ranks         the number of MPI ranks to start
 benchmarks = []
+subdir('blocks')
 subdir('core')
 subdir('stencils')
 subdir('machine')
