@@ -23,6 +23,7 @@ subdir('stencils')
 subdir('machine')
 subdir('compile')
 subdir('math')
+subdir('scan')
 subdir('numbers')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')

@@ -6,6 +6,7 @@ trine_sources = files(
   'executor.cpp',
   'forest.cpp',
   'math/huge_angles.cpp',
+  'packing.cpp',
   'planner/device_call.cpp',
   'planner/host_call.cpp',
   'planner/overlap.cpp',

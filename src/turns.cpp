@@ -64,17 +64,19 @@ class Relay {
 
 }  // namespace
 
-void run_in_turns(int threads, Range range, int most_level, FunctionRef<void(Node, Turn)> work) {
-  Relay relay(range, most_level);
-  run_tasks(threads, threads, [&](Index /*thread*/) { relay.work_through(work); });
-}
-
-Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes) {
+Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes, Index most_in_a_chunk) {
   const std::size_t bytes = static_cast<std::size_t>(count) * leaf_bytes;
   const std::size_t useful =
       std::clamp(bytes / most_chunk_bytes, std::size_t{1}, static_cast<std::size_t>(threads));
-  const std::size_t chunk = std::clamp(bytes / (4 * useful), least_chunk_bytes, most_chunk_bytes);
-  return {static_cast<int>(useful), level_within(chunk, leaf_bytes)};
+  const std::size_t chunk =
+      std::clamp(useful == 1 ? 0 : bytes / (4 * useful), least_chunk_bytes, most_chunk_bytes);
+  return {static_cast<int>(useful),
+          std::min(level_within(chunk, leaf_bytes), floor_log2(most_in_a_chunk))};
+}
+
+void run_in_turns(Sharing sharing, Range range, FunctionRef<void(Node, Turn)> work) {
+  Relay relay(range, sharing.level);
+  run_tasks(sharing.threads, sharing.threads, [&](Index /*thread*/) { relay.work_through(work); });
 }
 
 }  // namespace trine::detail

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <trine/algorithm/elementwise.hpp>
+#include <trine/algorithm/filter.hpp>
 #include <trine/algorithm/for_each.hpp>
 #include <trine/algorithm/for_each_block.hpp>
 #include <trine/algorithm/indexed.hpp>
 #include <trine/algorithm/operators.hpp>
 #include <trine/algorithm/order.hpp>
 #include <trine/algorithm/reduce.hpp>
+#include <trine/algorithm/reduce_by_key.hpp>
 #include <trine/algorithm/scan.hpp>
 #include <trine/backend/availability.hpp>
 #include <trine/core/error.hpp>

@@ -102,7 +102,7 @@ template <bool Inclusive, class Input, class Output, class Op, class T>
 void cpu_scan(const Input& input, const Output& output, const Op& op, int threads,
               Carry<T>& carry) {
   const Range all = input.domain.positions;
-  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T));
+  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T), all.size());
   if (sharing.threads == 1) return scan_range<Inclusive>(input, output, op, all, carry);
   const Index shift = carry.position() - all.first;
   const auto scan_chunk = [&](Node chunk, Turn turn) {
@@ -116,7 +116,7 @@ void cpu_scan(const Input& input, const Output& output, const Op& op, int thread
     Carry<T> within(prefix);
     scan_range<Inclusive>(input, output, op, positions, within);
   };
-  run_in_turns(sharing.threads, {all.first + shift, all.last + shift}, sharing.level, scan_chunk);
+  run_in_turns(sharing, {all.first + shift, all.last + shift}, scan_chunk);
 }
 
 }  // namespace trine::detail

@@ -12,16 +12,16 @@ namespace trine::detail {
 // Waits until every earlier chunk has had its turn, and then runs the step.
 using Turn = FunctionRef<void(FunctionRef<void()> step)>;
 
-// Covers the range with nodes of at most `most_level`, and calls `work` on each, which must take
-// its turn exactly once. An exception from the work reaches the caller.
-void run_in_turns(int threads, Range range, int most_level, FunctionRef<void(Node, Turn)> work);
-
-// How to share `count` leaves: a chunk stays in the second-level cache, and outweighs its turn.
 struct Sharing {
   int threads;
-  int level;
+  int level;  // of the largest chunk
 };
 
-Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes);
+// How to share `count` leaves, so that a chunk stays in a thread's cache and outweighs its turn.
+Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes, Index most_in_a_chunk);
+
+// Covers the range with nodes, and calls `work` on each, which must take its turn exactly once.
+// An exception from the work reaches the caller.
+void run_in_turns(Sharing sharing, Range range, FunctionRef<void(Node, Turn)> work);
 
 }  // namespace trine::detail

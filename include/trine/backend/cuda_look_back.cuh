@@ -128,7 +128,7 @@ struct Chain {
 
   // For a piece that ends at or before position `end`.
   static std::size_t scratch_bytes(Index leaf_count, int tile_level, Index end) {
-    return board_bytes(leaf_count, tile_level) + Carry<T>::table_bytes(greater(end, Index{1}));
+    return board_bytes(leaf_count, tile_level) + Carry<T>::table_bytes(end);
   }
 
   // Prepares the piece's scratch for `leaf_count` leaves after the carry.

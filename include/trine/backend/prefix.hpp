@@ -65,7 +65,7 @@ class Carry {
 
   // A table has a place for each level, of which those of the position's set bits are used.
   static std::size_t table_bytes(Index position) {
-    return static_cast<std::size_t>(floor_log2(position) + 1) * sizeof(T);
+    return static_cast<std::size_t>(floor_log2(position | 1) + 1) * sizeof(T);
   }
 
   [[nodiscard]] std::vector<std::byte> table() const {

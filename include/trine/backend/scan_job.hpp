@@ -47,9 +47,9 @@ class ScanJob final : public Call<Input, Output> {
   }
 
   void run_on_host(Piece& piece) override {
-    with_operands(piece, on_host(Identity{}), [&](const auto& input, const auto& output) {
-      cpu_scan<Inclusive>(input, output, on_host(op_), piece.threads, carry_);
-    });
+    const auto operands = this->template body<void>(Identity{}, piece);
+    cpu_scan<Inclusive>(body_over<0, T>(on_host(Identity{}), operands), cursor_of<1>(operands),
+                        on_host(op_), piece.threads, carry_);
   }
 
   void collect(Range rows, const void* table) override {
@@ -65,9 +65,9 @@ class ScanJob final : public Call<Input, Output> {
 
   void run_on_device(Piece& piece) override {
     if constexpr (obstacle == nullptr) {
-      with_operands(piece, Identity{}, [&](const auto& input, const auto& output) {
-        cuda_scan<Inclusive>(piece, input, output, on_device(op_), carry_);
-      });
+      const auto operands = this->template body<void>(Identity{}, piece);
+      cuda_scan<Inclusive>(piece, body_over<0, T>(Identity{}, operands), cursor_of<1>(operands),
+                           on_device(op_), carry_);
     }
   }
 #endif
@@ -79,14 +79,7 @@ class ScanJob final : public Call<Input, Output> {
 
   void end_at(Index end) {
     end_ = end;
-    this->result_bytes = Carry<T>::table_bytes(greater(end, Index{1}));
-  }
-
-  template <class Routine, class Use>
-  void with_operands(const Piece& piece, const Routine& identity, const Use& use) const {
-    const auto both = this->template body<void>(identity, piece);
-    const auto& cursors = both.cursors.cursors;
-    use(body_over<T>(identity, member<0>(cursors), both.domain), member<1>(cursors));
+    this->result_bytes = Carry<T>::table_bytes(end);
   }
 
   const Op& op_;

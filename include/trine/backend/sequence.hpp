@@ -25,12 +25,33 @@ concept Sequence = is_sequence<ArgumentOf<X>>;
 template <Sequence X>
 using SequenceValue = ResultOf<Identity, ArgumentOf<X>>;
 
-// A body over one cursor of a call. `routine` comes from on_host or on_device.
-template <class Result, class Routine, class Cursor, int Rank>
-Body<Result, Routine, CursorGroup<Cursor>, Rank> body_over(const Routine& routine,
-                                                           const Cursor& cursor,
-                                                           const Domain<Rank>& domain) {
-  return {routine, {{{cursor}}}, domain};
+template <class A>
+requires is_sequence<A> Shape shape_of_sequence(const A& sequence) {
+  if constexpr (std::is_same_v<A, Indices<1>>) {
+    return sequence.shape;
+  } else {
+    return sequence.region.shape;
+  }
+}
+
+// The cursor of argument I, from a body over all the arguments of a call.
+template <std::size_t I, class Operands>
+auto cursor_of(const Operands& operands) {
+  return member<I>(operands.cursors.cursors);
+}
+
+// A body over argument I alone. `routine` comes from on_host or on_device.
+template <std::size_t I, class Result, class Routine, class Operands>
+auto body_over(const Routine& routine, const Operands& operands) {
+  using Cursors = CursorGroup<decltype(cursor_of<I>(operands))>;
+  return Body<Result, Routine, Cursors, Operands::rank>{
+      routine, {{{cursor_of<I>(operands)}}}, operands.domain};
+}
+
+// Where the piece's elements start in argument I, which must be contiguous.
+template <std::size_t I, class Operands>
+auto* own_elements(const Operands& operands) {
+  return cursor_of<I>(operands).data + operands.domain.positions.first;
 }
 
 // Room on the stack for values that need no default constructor.
@@ -48,7 +69,7 @@ template <class Body, class T = typename Body::Value>
 const T* read_values(const Body& body, Range positions, T* room) {
   if constexpr (gives_own_elements<Body>) {
     if (Body::rank == 1 || body.domain.flat) {
-      return member<0>(body.cursors.cursors).data + positions.first;
+      return cursor_of<0>(body).data + positions.first;
     }
   }
   if constexpr (!gives_own_elements<Body> || Body::rank > 1) sweep(body, positions, room);

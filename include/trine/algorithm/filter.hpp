@@ -1,0 +1,121 @@
+// The verbs that choose elements: count_if, copy_if and unique.
+#pragma once
+
+#include <utility>
+
+#include <trine/algorithm/elementwise.hpp>
+#include <trine/algorithm/reduce.hpp>
+#include <trine/backend/select_job.hpp>
+#include <trine/memory/array.hpp>
+#include <trine/memory/boundaries.hpp>
+
+namespace trine {
+namespace detail {
+
+struct Holds {
+  template <class Predicate, class... Values>
+  TRINE_HD TRINE_INLINE bool operator()(const Predicate& predicate, Values&... values) const {
+    return static_cast<bool>(predicate(values...));
+  }
+};
+
+template <class X>
+consteval bool keys_are_sound() {
+  if constexpr (Data<X>) {
+    constexpr bool is_line = PartOf<X>::rank == 1;
+    constexpr bool compare = requires(const ValueOf<X>& key) { static_cast<bool>(key == key); };
+    static_assert(is_line, "Trine: keys must have rank 1; flatten them with shaped(x, size)");
+    static_assert(compare, "Trine: keys need an operator==");
+    return is_line && compare;
+  } else {
+    static_assert(Data<X>, "Trine: keys must be a range, an Array or a slice");
+    return false;
+  }
+}
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// Data that a GPU call has left on the host does not cross the bus again to be copied.
+template <class X, class T>
+void copy_where_it_lies(Where where, const X& from, const Part<T, 1>& to) {
+  const bool streamed = where.mode() == Mode::ParallelGpu && is_on_host_alone(from.region);
+  trine::copy(streamed ? Where(Mode::SingleCpu) : where, from, out(to));
+}
+
+// Joins what the pieces of a call packed. The packing and the result both start at element `lead`.
+template <class T>
+Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index lead = 0) {
+  // A result never holds on to more than this many times its size.
+  constexpr Index most_waste = 16;
+  const auto ranges = packing.ranges();
+  const Index count = lead + packing.count();
+  if (ranges.size() == 1 && ranges[0].first == 0 && count >= packed.size() / most_waste) {
+    ArrayAccess::truncate(packed, count);
+    return packed;
+  }
+  Array<T> joined(count);
+  Index done = lead;
+  for (const Range range : ranges) {
+    copy_where_it_lies(where, slice(packed, lead + range.first, range.size()),
+                       slice(joined, done, range.size()));
+    done += range.size();
+  }
+  return joined;
+}
+
+template <class T, class Predicate, Argument Input>
+Array<T> select(Where where, const char* verb, const Predicate& predicate, const Input& input,
+                const Shape& shape) {
+  Array<T> packed(shape.size());
+  const Elements<T, Input::rank, Intent::Write> output{
+      {}, reshape_region(as_part(packed).region, shape)};
+  SelectJob<T, Predicate, Input> job(verb, predicate, input, output);
+  run(where, job);
+  return join_packed(where, std::move(packed), job.packing());
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// For how many elements the predicate holds. It takes arguments as a reduction's routine does.
+template <detail::Place W, class Predicate, class... Arguments>
+auto count_if(const W& where, const Predicate& predicate, Arguments&&... arguments) {
+  if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<Arguments>...>()) {
+    const Index none = 0;
+    return run_reduction(where, detail::Reduction<Index, Plus>{"count_if", {}, &none},
+                         detail::adapt(detail::Holds{}, predicate),
+                         detail::as_argument(arguments)...);
+  } else {
+    return Index{0};
+  }
+}
+
+// The elements for which the predicate holds, in row-major order.
+template <class Predicate, detail::Sequence X>
+[[nodiscard]] Array<detail::SequenceValue<X>> copy_if(Where where, const Predicate& predicate,
+                                                      X&& x) {
+  if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<X>>()) {
+    const auto input = detail::as_argument(x);
+    return detail::select<detail::SequenceValue<X>>(where, "copy_if", predicate, input,
+                                                    detail::shape_of_sequence(input));
+  } else {
+    return {};
+  }
+}
+
+// The first element of each group of neighbours that are equal.
+template <detail::Data X>
+[[nodiscard]] Array<detail::ValueOf<X>> unique(Where where, X&& x) {
+  using T = detail::ValueOf<X>;
+  if constexpr (detail::keys_are_sound<X>()) {
+    const detail::Boundaries<T, detail::Side::Before> input{{}, detail::as_part(x).region};
+    return detail::select<T>(where, "unique", detail::Separates{}, input, input.region.shape);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

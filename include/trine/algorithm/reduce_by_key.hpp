@@ -1,0 +1,70 @@
+// A reduction of each group of neighbours whose keys are equal.
+#pragma once
+
+#include <utility>
+
+#include <trine/algorithm/filter.hpp>
+#include <trine/algorithm/scan.hpp>
+#include <trine/backend/groups_job.hpp>
+
+namespace trine {
+
+// What reduce_by_key returns: each group's first key, and its result.
+template <class Key, class T>
+struct Grouped {
+  Array<Key> keys;
+  Array<T> values;
+};
+
+namespace detail {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T, class Op, class Keys, class Values>
+Grouped<ValueOf<Keys>, T> reduce_groups(Where where, const Op& op, Keys& keys, Values& values) {
+  using Key = ValueOf<Keys>;
+  constexpr bool is_line = ArgumentOf<Values>::rank == 1;
+  static_assert(is_line, "Trine: values must have rank 1; flatten them with shaped(x, size)");
+  if constexpr (keys_are_sound<Keys>() && is_line &&
+                operator_is_sound<Op, T, SequenceValue<Values>>()) {
+    const Boundaries<Key, Side::After> ends{{}, as_part(keys).region};
+    const Index size = ends.region.shape.size();
+    // The job gives the key after each group, so the keys are written one place on.
+    Array<Key> next_keys(size + 1);
+    Array<T> results(size);
+    const auto input = as_argument(values);
+    const auto keys_out = out(slice(next_keys, 1, size));
+    const auto values_out = out(results);
+    GroupsJob<Key, T, Op, ArgumentOf<Values>> job(op, ends, input, keys_out, values_out);
+    run(where, job);
+    if (size == 0) return {};
+
+    Grouped<Key, T> grouped{join_packed(where, std::move(next_keys), job.packing(), 1),
+                            join_packed(where, std::move(results), job.packing())};
+    ArrayAccess::truncate(grouped.keys, grouped.values.size());
+    copy_where_it_lies(where, Part<Key, 1>{slice(keys, 0, 1).region}, slice(grouped.keys, 0, 1));
+    return grouped;
+  } else {
+    return {};
+  }
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// Accumulates in the values' type. `op` need only be associative.
+template <class Op, detail::Data Keys, detail::Sequence Values>
+[[nodiscard]] auto reduce_by_key(Where where, const Op& op, Keys&& keys, Values&& values) {
+  return detail::reduce_groups<detail::SequenceValue<Values>>(where, op, keys, values);
+}
+
+// Accumulates in the identity's type. No group is empty, so its value is never needed.
+template <class Op, class T, detail::Data Keys, detail::Sequence Values>
+[[nodiscard]] auto reduce_by_key(Where where, const Op& op, const T& /*identity*/, Keys&& keys,
+                                 Values&& values) {
+  return detail::reduce_groups<T>(where, op, keys, values);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

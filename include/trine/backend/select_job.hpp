@@ -1,0 +1,89 @@
+// The launch primitive behind copy_if and unique: it packs the elements that a predicate accepts.
+#pragma once
+
+#include <cstddef>
+
+#include <trine/backend/call.hpp>
+#include <trine/backend/cpu_turns.hpp>
+#include <trine/backend/packing.hpp>
+#include <trine/backend/sequence.hpp>
+#include <trine/core/config.hpp>
+#if TRINE_NVCC
+#include <trine/backend/cuda_select.cuh>
+#endif
+
+namespace trine::detail {
+
+// Writes what `values` gives wherever `predicate` holds, and returns how many that is.
+template <class Predicate, class Values, class T>
+Index cpu_select(const Predicate& predicate, const Values& values, T* to, int threads) {
+  const Range all = predicate.domain.positions;
+  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T), Marks::most);
+  Index total = 0;
+  run_in_turns(sharing, {0, all.size()}, [&](Node chunk, Turn turn) {
+    const Marks marks(predicate, {all.first + chunk.first, all.first + chunk.range().last});
+    Index before = 0;
+    turn([&] {
+      before = total;
+      total += marks.count();
+    });
+    marks.pack(values, to + before);
+  });
+  return total;
+}
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// Keeps the first value that the input gives. The output is contiguous.
+template <class T, class Predicate, Argument Input>
+class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Write>> {
+  using Output = Elements<T, Input::rank, Intent::Write>;
+
+ public:
+  SelectJob(const char* name, const Predicate& predicate, const Input& input, const Output& output)
+      : Call<Input, Output>(name, input, output), predicate_(predicate) {
+    this->result_bytes = sizeof(Index);
+#if TRINE_NVCC
+    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
+#endif
+  }
+
+  [[nodiscard]] const Packing& packing() const { return packing_; }
+
+  void run_on_host(Piece& piece) override {
+    const auto operands = this->template body<void>(Leading{}, piece);
+    const Index count =
+        cpu_select(body_over<0, bool>(on_host(predicate_), operands),
+                   body_over<0, T>(Leading{}, operands), own_elements<1>(operands), piece.threads);
+    collect(piece.rows, &count);
+  }
+
+  void collect(Range rows, const void* count) override {
+    packing_.add(positions_of(this->shape, rows).first, *static_cast<const Index*>(count));
+  }
+
+#if TRINE_NVCC
+  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
+    return select_scratch_bytes<T>(positions_of(this->shape, rows).size());
+  }
+
+  void run_on_device(Piece& piece) override {
+    if constexpr (fits) {
+      const auto operands = this->template body<void>(Leading{}, piece);
+      cuda_select(piece, body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
+                  own_elements<1>(operands));
+    }
+  }
+#endif
+
+ private:
+#if TRINE_NVCC
+  static constexpr bool fits = fits_in_a_launch<DeviceRoutine<Predicate>>;
+#endif
+
+  const Predicate& predicate_;
+  Packing packing_;
+};
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail
