@@ -44,14 +44,10 @@ if have_cuda
   )
 endif
 
-cmake_folder = get_option('libdir') / 'cmake/trine'
-to_prefix = []
-foreach part : cmake_folder.split('/')
-  to_prefix += '..'
-endforeach
+# Not under libdir, which may be a lib64 that Debian's CMake does not search.
+cmake_folder = 'lib/cmake/trine'
 cmake_values = {
   'VERSION': meson.project_version(),
-  'PREFIX': '/'.join(to_prefix),
   'INCLUDEDIR': get_option('includedir'),
   'LIBDIR': get_option('libdir'),
   'KIND': is_static ? 'STATIC' : 'SHARED',
