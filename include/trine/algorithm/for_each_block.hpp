@@ -33,10 +33,11 @@ consteval bool takes_block(TypeList<Given...> /*given*/) {
 // Gives the one compile-time message for a call that cannot work.
 template <class Routine, Argument... Arguments>
 consteval bool block_call_is_sound() {
-  static_assert(BlockRoutine<Routine>,
+  constexpr bool has_block = BlockRoutine<Routine>;
+  static_assert(has_block,
                 "Trine: the routine of for_each_block is a function object with a member such as "
                 "static constexpr trine::Shape block{256}");
-  if constexpr (BlockRoutine<Routine>) {
+  if constexpr (has_block) {
     using Group = ArgumentGroup<Arguments...>;
     using Shared = typename SharedBy<Routine>::Type;
     constexpr Shape block = Routine::block;

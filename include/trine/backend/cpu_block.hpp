@@ -65,14 +65,7 @@ class CpuTeam {
                                                 const T& initial, const F& value,
                                                 Slots<T>& result) {
     Slots<T> prefixes;
-    const int count = gather(box, value, prefixes);
-    for (int half = 1; half < count; half *= 2) {
-      for (int right = half; right < count; right += 2 * half) {
-        const T left = prefixes[right - 1];
-        const int last = lesser(right + half, count);
-        for (int i = right; i < last; ++i) prefixes[i] = op(left, prefixes[i]);
-      }
-    }
+    scan_from<1>(op, gather(box, value, prefixes), prefixes);
     phase(box, [&](Thread thread) {
       const int i = thread.number_in(box.extents);
       T& slot = result[Threads::number(thread)];
@@ -145,6 +138,22 @@ class CpuTeam {
     (body(thread, first + K), ...);
   }
 
+  // Each level puts a left half's node before the prefixes of the right half. With `Half` a
+  // constant the short loops of the low levels unroll.
+  template <int Half, class T, class Op>
+  TRINE_HD TRINE_CALLS_ROUTINE static void scan_from(const Op& op, int count, Slots<T>& prefixes) {
+    if constexpr (Half < Threads::threads) {
+      const auto extend = [&](int right, int size) {
+        const T left = prefixes[right - 1];
+        for (int i = 0; i < size; ++i) prefixes[right + i] = op(left, prefixes[right + i]);
+      };
+      int right = Half;
+      for (; right + Half <= count; right += 2 * Half) extend(right, Half);
+      if (right < count) extend(right, count - right);
+      scan_from<2 * Half>(op, count, prefixes);
+    }
+  }
+
   // Packs the values of the box's threads in row-major order, and returns their count.
   template <class T, class F>
   TRINE_HD TRINE_CALLS_ROUTINE static int gather(const BlockBounds& box, const F& value,
@@ -156,6 +165,16 @@ class CpuTeam {
   }
 };
 
+template <class Body>
+TRINE_CALLS_ROUTINE void run_blocks_in(typename Body::Shared& shared, const Body& body,
+                                       Range blocks) {
+  using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
+  Local local = body;
+  for (Index number = blocks.first; number < blocks.last; ++number) {
+    local(local.grid.locate(number), shared);
+  }
+}
+
 // Runs the body on these blocks, in order, on this thread.
 template <class Body>
 void sweep_blocks(const Body& body, Range blocks) {
@@ -166,18 +185,11 @@ void sweep_blocks(const Body& body, Range blocks) {
   };
   const std::unique_ptr<Room> heap = on_stack ? nullptr : std::make_unique<Room>();
   vectorised([&] {
-    using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
-    Local local = body;
-    const auto run_in = [&](Room& room) TRINE_FLATTEN {
-      for (Index number = blocks.first; number < blocks.last; ++number) {
-        local(local.grid.locate(number), room.shared);
-      }
-    };
     if constexpr (on_stack) {
       Room room{};
-      run_in(room);
+      run_blocks_in(room.shared, body, blocks);
     } else {
-      run_in(*heap);
+      run_blocks_in(heap->shared, body, blocks);
     }
   });
 }
