@@ -10,7 +10,7 @@
 namespace {
 
 bool multiply(const sample::Options& options) {
-  const trine::Index n = options.count("--size", 500);
+  const trine::Index n = options.count<int>("--size", 500);
   std::vector<float> a(n * n), b(n * n), c(n * n);
   for (trine::Index i = 0; i < n * n; ++i) {
     a[i] = static_cast<float>(i % 23 - 11) / 7;

@@ -15,15 +15,18 @@ struct TiledProduct {
   };
 
   TRINE_HD void operator()(auto& block, Shared& shared, auto a, auto b, auto c) const {
-    const trine::Index row = block.origin(0);
-    const trine::Index column = block.origin(1);
-    const trine::Index depth = a.extent(1);
+    // Coordinates fit in 32 bits, which the GPU works on more quickly.
+    const auto row = static_cast<int>(block.origin(0)), column = static_cast<int>(block.origin(1));
+    const auto padded = [](auto matrix, int i, int j) {
+      return i < static_cast<int>(matrix.extent(0)) && j < static_cast<int>(matrix.extent(1))
+                 ? matrix(i, j)
+                 : 0.0F;
+    };
     auto sum = block.per_thread(0.0F);
-    for (trine::Index first = 0; first < depth; first += tile) {
-      const int steps = depth - first < tile ? static_cast<int>(depth - first) : tile;
+    for (int first = 0; first < static_cast<int>(a.extent(1)); first += tile) {
       block.each_padded([&](int i, int j) {
-        shared.a[i][j] = i < block.extent(0) && j < steps ? a(row + i, first + j) : 0.0F;
-        shared.b[i][j] = i < steps && j < block.extent(1) ? b(first + i, column + j) : 0.0F;
+        shared.a[i][j] = padded(a, row + i, first + j);
+        shared.b[i][j] = padded(b, first + i, column + j);
       });
       block.each_padded(tile, [&](int i, int j, int k) {
         sum(i, j) = trine::math::fma(shared.a[i][k], shared.b[k][j], sum(i, j));
