@@ -31,6 +31,17 @@ TRINE_HD TRINE_INLINE To convert(const From& value) {
   }
 }
 
+// A value to hold a place, for a type that need not have a default constructor.
+template <class T>
+TRINE_HD TRINE_INLINE T zero_bytes() {
+  if constexpr (!std::is_void_v<T>) {
+    struct Bytes {
+      unsigned char bytes[sizeof(T)];
+    };
+    return __builtin_bit_cast(T, Bytes{});
+  }
+}
+
 // The positions of one piece, numbered in row-major order over the whole call.
 template <int Rank>
 struct Domain {
@@ -84,6 +95,9 @@ struct Body {
   Domain<Rank> domain;
 
   TRINE_HD TRINE_INLINE Result call(Item& item) const {
+    if constexpr (Cursors::may_refuse) {
+      if (!cursors.admits(item)) return zero_bytes<Result>();
+    }
     if constexpr (std::is_void_v<Result>) {
       cursors.apply(routine, item);
     } else {

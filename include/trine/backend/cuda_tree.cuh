@@ -165,13 +165,6 @@ __device__ __forceinline__ void fold_warp(const Source& source, const Op& op, co
              value);
 }
 
-template <class T>
-__device__ __forceinline__ T zero_bytes() {
-  Uninitialised<T> room;
-  memset(&room, 0, sizeof(T));
-  return room.values[0];
-}
-
 template <class Source, class Op, class T = typename Source::Value>
 __global__ void __launch_bounds__(TreeShape<T>::threads)
     tree_kernel(const __grid_constant__ Source source, const __grid_constant__ Op op,

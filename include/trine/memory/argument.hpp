@@ -47,12 +47,18 @@ struct CursorBase {
   static constexpr bool independent = true;
   // Whether it is faster where Position::interior is set.
   static constexpr bool has_edges = false;
+  // Whether load can find bad data on the GPU. The routine is then skipped unless admits(item).
+  static constexpr bool may_refuse = false;
 
   [[nodiscard]] bool contiguous() const { return true; }
   // Shrinks the box to the positions that need no edge check.
   void narrow(Box& /*interior*/) const {}
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return {}; }
+  template <class AnyItem>
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const AnyItem& /*item*/) const {
+    return true;
+  }
   template <class AnyItem>
   TRINE_HD TRINE_INLINE void store(const Position& /*position*/, const AnyItem& /*item*/) const {}
 };

@@ -28,6 +28,7 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
   static constexpr bool flattens = (... && Cursors::flattens);
   static constexpr bool independent = (... && Cursors::independent);
   static constexpr bool has_edges = (... || Cursors::has_edges);
+  static constexpr bool may_refuse = (... || Cursors::may_refuse);
   using Item = Tuple<typename Cursors::Item...>;
 
   Tuple<Cursors...> cursors;
@@ -37,6 +38,10 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
     return {{member<I>(cursors).load(position)}...};
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const Item& item) const {
+    return (... && member<I>(cursors).admits(member<I>(item)));
   }
 
   template <int K>
