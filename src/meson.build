@@ -1,4 +1,6 @@
 trine_sources = files(
+  'axis.cpp',
+  'binning.cpp',
   'device/lane.cpp',
   'device/queue.cpp',
   'environment.cpp',

@@ -5,11 +5,13 @@
 #include <trine/algorithm/filter.hpp>
 #include <trine/algorithm/for_each.hpp>
 #include <trine/algorithm/for_each_block.hpp>
+#include <trine/algorithm/histogram.hpp>
 #include <trine/algorithm/indexed.hpp>
 #include <trine/algorithm/operators.hpp>
 #include <trine/algorithm/order.hpp>
 #include <trine/algorithm/reduce.hpp>
 #include <trine/algorithm/reduce_by_key.hpp>
+#include <trine/algorithm/reduce_groups.hpp>
 #include <trine/algorithm/scan.hpp>
 #include <trine/backend/availability.hpp>
 #include <trine/core/error.hpp>
@@ -27,4 +29,5 @@
 #include <trine/memory/indices.hpp>
 #include <trine/memory/into.hpp>
 #include <trine/memory/part.hpp>
+#include <trine/memory/rows.hpp>
 #include <trine/memory/whole.hpp>

@@ -60,8 +60,8 @@ struct ScatterWinners {
 // Halves the range without a branch, so every needle takes the same steps.
 struct LowerBound {
   template <class Compare, class Sorted, class Needle, class I>
-  TRINE_HD TRINE_INLINE void operator()(const Compare& compare, const Sorted& sorted,
-                                        const Needle& needle, I& position) const {
+  TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Compare& compare, const Sorted& sorted,
+                                               const Needle& needle, I& position) const {
     Index first = 0;
     for (Index count = sorted.size(); count > 0; count /= 2) {
       const Index half = count - count / 2;

@@ -70,6 +70,9 @@ struct Access {
   bool guides_cut = false;
   const std::byte* contents = nullptr;
 
+  // Set if rows_for reads the next access, and no two elements of the call reach the same row.
+  bool guided = false;
+
   // Set by the planner if another access of the call reads the very elements that this one writes.
   bool in_place = false;
 

@@ -1,0 +1,26 @@
+// For the verbs that need their input in one run of memory.
+#pragma once
+
+#include <type_traits>
+
+#include <trine/algorithm/elementwise.hpp>
+#include <trine/memory/array.hpp>
+
+namespace trine::detail {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// The elements of x in row-major order: where they are, or in `room` if x is a narrower box.
+template <class T, int Rank>
+Region dense(Where where, const Part<const T, Rank>& x, Array<T>& room) {
+  if constexpr (Rank > 1) {
+    if (!x.region.contiguous()) {
+      room = Array<T>(x.size());
+      trine::copy(where, x, out(Part<T, Rank>{reshape_region(as_part(room).region, x.shape())}));
+      return as_part(room).region;
+    }
+  }
+  return Rank == 1 ? x.region : reshape_region(x.region, Shape{x.size()});
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include <trine/algorithm/dense.hpp>
+#include <trine/backend/histogram_job.hpp>
+#include <trine/memory/array.hpp>
+
+namespace trine {
+
+// `count` equal bins on [low, high). Bin k starts at exactly low + k * (high - low) / count.
+template <detail::Arithmetic Low, detail::Arithmetic High = Low>
+struct Bins {
+  Index count;
+  Low low;
+  High high;
+
+  template <std::integral Count>
+  constexpr Bins(Count given_count, Low given_low, High given_high)
+      : count(static_cast<Index>(given_count)), low(given_low), high(given_high) {}
+};
+
+namespace detail {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T, int Rank>
+Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
+                                  const Elements<const T, Rank>& x) {
+  using Number = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+  Array<std::int64_t> counts(bins.count);
+  Array<T> room;
+  const Elements<const Number, 1> values{{}, dense(where, Part<const T, Rank>{x.region}, room)};
+  const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
+  HistogramJob<Number> job(bins, values, outcome);
+  run(where, job);
+  return counts;
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// How many elements fall in each bin. NaNs and values outside the range are left out.
+template <detail::Place W, class Low, class High, detail::Data X>
+Array<std::int64_t> histogram(const W& where, const Bins<Low, High>& bins, X&& x) {
+  static_assert(detail::Arithmetic<detail::ValueOf<X>>,
+                "Trine: histogram counts integers, floats or doubles");
+  using detail::Bound;
+  using detail::run_histogram;
+  return run_histogram(where,
+                       detail::ExactBins(bins.count, Bound::of(bins.low), Bound::of(bins.high)),
+                       detail::input(x));
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

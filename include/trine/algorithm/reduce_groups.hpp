@@ -1,0 +1,138 @@
+// Reductions of each row and along an axis. A group gets the bits that `reduce` gives it alone.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <trine/algorithm/dense.hpp>
+#include <trine/algorithm/elementwise.hpp>
+#include <trine/backend/row_trees_job.hpp>
+#include <trine/backend/short_tree.hpp>
+#include <trine/memory/rows.hpp>
+#include <trine/memory/strips.hpp>
+
+namespace trine {
+namespace detail {
+
+// Throws unless `y` is the shape of x without that axis.
+void check_axis(int axis, const Region& x, const Region& y);
+
+template <class T, class Op, class Element>
+consteval void check_group_types() {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "Trine: a reduced type must be trivially copyable");
+  static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Element>),
+                "Trine: an integer identity would truncate these values; write 0.0f or 0.0");
+  static_assert(std::is_invocable_r_v<T, const Op&, const T&, const T&>,
+                "Trine: the operator must combine two values of the result's type");
+}
+
+// Const or not, an input is one type.
+template <class T>
+Rows<const T, 2> read_only(const Rows<T, 2>& groups) {
+  return {{}, groups.region};
+}
+
+template <class T, class Offset>
+RaggedRows<const T, Offset> read_only(const RaggedRows<T, Offset>& groups) {
+  return {{}, groups.values, groups.offsets};
+}
+
+template <class T>
+struct ReduceStrip {
+  T identity;
+  bool is_root;
+
+  template <class Op, class Element>
+  TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Op& op, const Strip<Element>& strip,
+                                               T& node) const {
+    node =
+        short_tree<strip_size, T>(op, Strided<T, Element>{strip.data, strip.stride}, strip.count);
+    if (is_root) node = op(identity, node);
+  }
+};
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T, class Op, class Groups, class Y>
+void run_row_trees(Where where, const Reduction<T, Op>& reduction, const Groups& groups,
+                   const Elements<Y, 1, Intent::Write>& y) {
+  RowTreesJob<T, Op, Groups, Y> job(reduction, groups, y);
+  run(where, job);
+}
+
+// Climbs the trees of all columns by one strip's levels a pass. `y` is dense.
+template <class T, class Op, class Element>
+void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<Element>& strips,
+                   const Region& y) {
+  const Shape shape = strips.shape();
+  const bool is_root = shape.extent(strips.axis) == 1;
+  Array<T> room;
+  if (!is_root) room = Array<T>(shape.size());
+  const Region nodes = reshape_region(is_root ? y : as_part(room).region, shape);
+  run_loop(where, reduction.verb, adapt(ReduceStrip<T>{*reduction.initial, is_root}, reduction.op),
+           strips, Elements<T, 3, Intent::Write>{{}, nodes});
+  if (!is_root) reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
+}
+
+// `x` holds data of this shape densely, and `y` is dense.
+template <class Element, class T, class Op>
+void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis, const Shape& shape,
+                       const Region& x, const Region& y) {
+  const Index size = shape.extent(axis);
+  const Index groups = y.shape.size();
+  if (axis == shape.rank - 1 || size == 0) {
+    run_row_trees(where, reduction, Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
+                  Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
+  } else {
+    const Shape lines = axis == 0 ? Shape{size, 1, groups} : shape;
+    reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
+  }
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// y[i] is the reduction of row i of rows(values, offsets), or of rows(x) for x of rank 2.
+// Accumulates in the identity's type.
+template <class Op, class T, class Groups, class Y, detail::Intent intent>
+requires requires(const Groups& groups) { detail::read_only(groups); }
+void reduce_rows(Where where, const Op& op, const T& identity, const Groups& groups,
+                 const detail::Elements<Y, 1, intent>& y) {
+  using Element = std::remove_cvref_t<decltype(*detail::CursorOf<Groups>{}.data)>;
+  detail::check_group_types<T, Op, Element>();
+  detail::run_row_trees(where, detail::Reduction<T, Op>{"reduce_rows", op, &identity},
+                        detail::read_only(groups), out(y));
+}
+
+// y has the shape of x without the axis. Accumulates in the identity's type.
+template <class Op, class T, detail::Data X, class Y, int Rank, detail::Intent intent>
+void reduce_axis(Where where, const Op& op, const T& identity, int axis, X&& x,
+                 const detail::Elements<Y, Rank, intent>& y) {
+  using Element = detail::ValueOf<X>;
+  static_assert(detail::PartOf<X>::rank == Rank + 1,
+                "Trine: the result of reduce_axis has one axis fewer than its input");
+  detail::check_group_types<T, Op, Element>();
+  const detail::Part<const Element, Rank + 1> all{detail::as_part(x).region};
+  detail::check_axis(axis, all.region, y.region);
+
+  Array<Element> input_room;
+  const auto reduce_into = [&](const detail::Region& result) {
+    detail::reduce_dense_axis<Element>(where,
+                                       detail::Reduction<T, Op>{"reduce_axis", op, &identity}, axis,
+                                       all.shape(), detail::dense(where, all, input_room), result);
+  };
+  if (std::is_same_v<T, Y> && y.region.contiguous()) {
+    reduce_into(y.region);
+  } else if constexpr (!std::is_same_v<T, Y> || Rank > 1) {
+    Array<T> room(y.region.shape.size());
+    const detail::Region result = reshape_region(detail::as_part(room).region, y.region.shape);
+    reduce_into(result);
+    trine::copy(where, detail::Part<const T, Rank>{result}, y);
+  }
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine
