@@ -5,6 +5,7 @@
 #   dependencies  extra libraries
 #   ranks         the number of MPI ranks that the tests start
 samples = [
+  {'name': 'conjugate_gradient', 'args': ['--size', '100']},
   {'name': 'demo', 'self_check': false},
   {'name': 'level', 'self_check': false},
   {'name': 'vector_add'},

@@ -1,0 +1,72 @@
+// The stable sorts. Numbers in the order of Less or Greater are sorted by radix, and all else by
+// merging.
+#pragma once
+
+#include <functional>
+#include <type_traits>
+
+#include <trine/algorithm/order.hpp>
+#include <trine/backend/sort_job.hpp>
+
+namespace trine {
+namespace detail {
+
+template <class Compare, class K, class Ready, template <class> class Standard>
+concept SameOrder = std::is_same_v<Compare, Ready> || std::is_same_v<Compare, Standard<K>> ||
+    std::is_same_v<Compare, Standard<void>>;
+
+template <class K, class Compare>
+decltype(auto) order_for(const Compare& compare) {
+  constexpr bool ascending = SameOrder<Compare, K, Less, std::less>;
+  constexpr bool descending = SameOrder<Compare, K, Greater, std::greater>;
+  if constexpr (Arithmetic<K> && sizeof(K) <= 8 && (ascending || descending)) {
+    return RadixOrder<K, descending>{};
+  } else {
+    return compare;
+  }
+}
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class V, class Compare, class K, class... Values>
+void run_sort(Where where, const char* verb, const Compare& compare, const Sorted<K>& keys,
+              const Sorted<Values>&... values) {
+  static_assert(
+      std::is_class_v<Compare> && std::is_invocable_r_v<bool, const Compare&, const K&, const K&>,
+      "Trine: a comparison is a routine that takes two keys and returns a bool");
+  const auto& order = order_for<K>(compare);
+  SortJob<std::remove_cvref_t<decltype(order)>, K, V, Values...> job(verb, order, keys, values...);
+  job.measure_scratch(where);
+  run(where, job);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// `compare(a, b)` tells whether a comes before b, and must be a strict weak order.
+template <class Compare, class K>
+void sort(Where where, const Compare& compare, const detail::Sorted<K>& keys) {
+  detail::run_sort<void>(where, "sort", compare, keys);
+}
+
+template <class K>
+void sort(Where where, const detail::Sorted<K>& keys) {
+  trine::sort(where, Less{}, keys);
+}
+
+// Each value moves with its key.
+template <class Compare, class K, class V>
+void sort_by_key(Where where, const Compare& compare, const detail::Sorted<K>& keys,
+                 const detail::Sorted<V>& values) {
+  detail::run_sort<V>(where, "sort_by_key", compare, keys, values);
+}
+
+template <class K, class V>
+void sort_by_key(Where where, const detail::Sorted<K>& keys, const detail::Sorted<V>& values) {
+  trine::sort_by_key(where, Less{}, keys, values);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

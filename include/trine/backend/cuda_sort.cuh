@@ -1,0 +1,143 @@
+// The sorts on the GPU, by CUB.
+#pragma once
+
+#include <cstddef>
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+#include <thread>
+#include <type_traits>
+
+#include <trine/backend/cuda_launch.cuh>
+#include <trine/backend/records.hpp>
+
+namespace trine::detail {
+
+// A key as CUB's radix sort sees it. The two specialisations below give it Order's ranks.
+template <class Order>
+struct RadixKey {
+  typename Order::Rank bits;
+};
+
+}  // namespace trine::detail
+
+CUB_NAMESPACE_BEGIN
+
+template <class K, bool Descending>
+struct NumericTraits<trine::detail::RadixKey<trine::detail::RadixOrder<K, Descending>>>
+    : NumericTraits<trine::detail::Ordinal<K>> {
+  using Order = trine::detail::RadixOrder<K, Descending>;
+  using Bits = typename Order::Rank;
+
+  TRINE_HD static constexpr Bits TwiddleIn(Bits key) { return Order::encode(key); }
+  TRINE_HD static constexpr Bits TwiddleOut(Bits code) { return Order::decode(code); }
+
+  static constexpr Bits LOWEST_KEY = Order::decode(0);
+  static constexpr Bits MAX_KEY = Order::decode(Order::all_ones);
+};
+
+// CUB passes a key through this before it takes a digit, to make equal keys of different bits.
+template <class Order>
+struct BaseDigitExtractor<trine::detail::RadixKey<Order>, false> {
+  using UnsignedBits = typename Order::Rank;
+
+  TRINE_HD static UnsignedBits ProcessFloatMinusZero(UnsignedBits code) {
+    return Order::merge_equals(code);
+  }
+};
+
+CUB_NAMESPACE_END
+
+namespace trine::detail {
+
+template <std::size_t Size, std::size_t Alignment>
+struct alignas(Alignment) RawBytes {
+  Ordinal<char[lesser(Alignment, std::size_t{4})]> words[Size / lesser(Alignment, std::size_t{4})];
+};
+
+// What CUB moves in place of a T. It has a default constructor, and types of a size share it.
+template <class T>
+using Opaque = std::conditional_t<sizeof(T) == alignof(T) && sizeof(T) <= 8, Ordinal<T>,
+                                  RawBytes<sizeof(T), alignof(T)>>;
+
+template <class T>
+Opaque<T>* opaque(T* data) {
+  return reinterpret_cast<Opaque<T>*>(data);
+}
+
+template <class K, class Compare>
+struct CompareOpaque {
+  Compare before;
+
+  __device__ __forceinline__ bool operator()(const Opaque<K>& a, const Opaque<K>& b) const {
+    const auto left = __builtin_bit_cast(K, a);
+    const auto right = __builtin_bit_cast(K, b);
+    return before(left, right);
+  }
+};
+
+// CUB takes an error that the user has left unread for its own, and clears it. That slot belongs
+// to a thread, so another thread makes the call then, unless the stream belongs to this one too.
+template <class Call>
+void call_cub(Stream stream, const Call& call) {
+  cudaError_t status = cudaSuccess;
+  if (cudaPeekAtLastError() == cudaSuccess || stream == cudaStreamPerThread) {
+    cudaGetLastError();
+    status = call();
+  } else {
+    int device = 0;
+    check_cuda(cudaGetDevice(&device), "finding the current device");
+    std::thread([&] {
+      status = cudaSetDevice(device);
+      if (status == cudaSuccess) status = call();
+    }).join();
+  }
+  check_cuda(status, "sorting");
+}
+
+// The radix sort keeps a tile of values in shared memory, which bounds their size.
+template <class Order, class K, class V>
+inline constexpr bool sorts_by_radix = is_radix_order<Order>&& Records<K, V>::value_bytes <= 32;
+
+template <class T>
+cudaError_t bring_home(const cub::DoubleBuffer<T>& buffers, Index count, Stream stream) {
+  if (buffers.selector == 0) return cudaSuccess;
+  return cudaMemcpyAsync(buffers.d_buffers[0], buffers.d_buffers[1],
+                         static_cast<std::size_t>(count) * sizeof(T), cudaMemcpyDefault, stream);
+}
+
+// Like CUB's own calls, the two below only set `bytes` if `room` is null.
+
+template <class Order, class K, class V>
+cudaError_t cub_radix_sort(void* room, std::size_t& bytes, Records<K, V> data, Records<K, V> spare,
+                           Index count, Stream stream) {
+  using Key = RadixKey<Order>;
+  static_assert(std::is_base_of_v<cub::BaseDigitExtractor<Key>, cub::ShiftDigitExtractor<Key>>,
+                "Trine: this version of CUB does not let the sort place NaNs and zeros");
+  constexpr int bits = 8 * sizeof(K);
+  cub::DoubleBuffer<Key> keys(reinterpret_cast<Key*>(data.keys),
+                              reinterpret_cast<Key*>(spare.keys));
+  cudaError_t status;
+  if constexpr (Records<K, V>::has_values) {
+    cub::DoubleBuffer<Opaque<V>> values(opaque(data.values), opaque(spare.values));
+    status = cub::DeviceRadixSort::SortPairs(room, bytes, keys, values, count, 0, bits, stream);
+    if (status == cudaSuccess) status = bring_home(values, count, stream);
+  } else {
+    status = cub::DeviceRadixSort::SortKeys(room, bytes, keys, count, 0, bits, stream);
+  }
+  return status == cudaSuccess ? bring_home(keys, count, stream) : status;
+}
+
+template <class Compare, class K, class V>
+cudaError_t cub_merge_sort(void* room, std::size_t& bytes, const Compare& compare,
+                           Records<K, V> data, Index count, Stream stream) {
+  const CompareOpaque<K, Compare> before{compare};
+  if constexpr (Records<K, V>::has_values) {
+    return cub::DeviceMergeSort::StableSortPairs(room, bytes, opaque(data.keys),
+                                                 opaque(data.values), count, before, stream);
+  } else {
+    return cub::DeviceMergeSort::StableSortKeys(room, bytes, opaque(data.keys), count, before,
+                                                stream);
+  }
+}
+
+}  // namespace trine::detail

@@ -1,0 +1,91 @@
+// What the sorts of both backends share: keys with their values, and the order of radix keys.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include <trine/core/shape.hpp>
+#include <trine/math/ordinal.hpp>
+
+namespace trine::detail {
+
+// Keys, each with a value unless V is void.
+template <class K, class V>
+struct Records {
+  static constexpr bool has_values = !std::is_void_v<V>;
+  static constexpr std::size_t value_bytes =
+      has_values ? sizeof(std::conditional_t<has_values, V, K>) : 0;
+  static constexpr std::size_t record_bytes = sizeof(K) + value_bytes;
+
+  K* keys;
+  V* values;
+
+  [[nodiscard]] Records from(Index first) const {
+    Records rest{keys + first, values};
+    if constexpr (has_values) rest.values += first;
+    return rest;
+  }
+
+  TRINE_INLINE void set(Index at, const Records& source, Index source_at) const {
+    keys[at] = source.keys[source_at];
+    if constexpr (has_values) values[at] = source.values[source_at];
+  }
+
+  void copy_from(const Records& source, Index count) const {
+    const auto size = static_cast<std::size_t>(count);
+    std::memcpy(keys, source.keys, size * sizeof(K));
+    if constexpr (has_values) std::memcpy(values, source.values, size * value_bytes);
+  }
+};
+
+// A key's rank is an unsigned integer in the order of Less, or of Greater. It is found from
+// the key's bits in two steps, of which the first can be undone.
+template <Arithmetic K, bool Descending>
+struct RadixOrder {
+  using Rank = Ordinal<K>;
+  static constexpr auto all_ones = static_cast<Rank>(~Rank{0});
+
+  // The first infinity goes to 0, which wraps the NaNs before it round to the top.
+  TRINE_HD TRINE_INLINE static constexpr Rank encode(Rank bits) {
+    return static_cast<Rank>((bits_to_ordinal<K>(bits) ^ flips) - turn());
+  }
+
+  TRINE_HD TRINE_INLINE static constexpr Rank decode(Rank code) {
+    return ordinal_to_bits<K>(static_cast<Rank>((code + turn()) ^ flips));
+  }
+
+  // Gives both zeros one rank, and all NaNs the last.
+  TRINE_HD TRINE_INLINE static constexpr Rank merge_equals(Rank code) {
+    if constexpr (Real<K>) {
+      constexpr Rank first_zero = Format<K>::exponent_mask;
+      constexpr Rank last_infinity = 2 * first_zero + 1;
+      return code > last_infinity ? all_ones : (code == first_zero ? first_zero + 1 : code);
+    } else {
+      return code;
+    }
+  }
+
+  TRINE_HD TRINE_INLINE static Rank rank(K key) {
+    return merge_equals(encode(__builtin_bit_cast(Rank, key)));
+  }
+  TRINE_HD TRINE_INLINE bool operator()(K a, K b) const { return rank(a) < rank(b); }
+
+ private:
+  static constexpr Rank flips = Descending ? all_ones : Rank{0};
+
+  TRINE_HD static constexpr Rank turn() {
+    if constexpr (Real<K>) {
+      return Format<K>::mantissa_mask;
+    } else {
+      return 0;
+    }
+  }
+};
+
+template <class Order>
+inline constexpr bool is_radix_order = false;
+template <class K, bool Descending>
+inline constexpr bool is_radix_order<RadixOrder<K, Descending>> = true;
+
+}  // namespace trine::detail
