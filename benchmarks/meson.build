@@ -18,6 +18,7 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 #   ranks         the number of MPI ranks to start
 benchmarks = []
 subdir('blocks')
+subdir('algorithms')
 subdir('core')
 subdir('stencils')
 subdir('machine')

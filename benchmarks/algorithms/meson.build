@@ -1,0 +1,8 @@
+benchmarks += [
+  {
+    'name': 'algorithm_speed',
+    'sources': files('algorithms.cpp'),
+    'peers': files('host_peers.cpp'),
+    'cuda_peers': files('cub_peers.cpp'),
+  },
+]

@@ -1,0 +1,30 @@
+// The peers of the sorts, the histogram and the grouped reductions.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace peers {
+
+void tbb_sort(std::span<std::uint32_t> keys);
+void thrust_tbb_sort(std::span<std::uint32_t> keys);
+void thrust_host_sort(std::span<std::uint32_t> keys);
+void std_stable_sort(std::span<std::uint32_t> keys);
+void loop_histogram(std::span<const float> x, std::span<std::int64_t> counts);
+void loop_row_sums(const float* x, std::span<const int> offsets, float* y);
+void loop_axis_sums(const float* x, int rows, int columns, int axis, float* y);
+
+// These take device pointers, keep their temporary memory between calls, and wait.
+
+// `spare` has room for the keys and the values. `values` may be null.
+template <class Key>
+void cub_radix_sort(Key* keys, std::uint32_t* values, void* spare, int count);
+void cub_merge_sort(std::uint32_t* keys, int count);
+template <class T, class Level>
+void cub_histogram(const T* x, int count, int bins, Level low, Level high, int* counts);
+void cub_row_sums(const float* x, const int* offsets, int rows, float* y);
+void cub_axis_sums(const float* x, int rows, int columns, int axis, float* y);
+void cub_sum(const float* x, int count, float* y);
+
+}  // namespace peers
