@@ -51,11 +51,13 @@ class CpuTeam {
   template <class T, class Op, class F>
   TRINE_HD TRINE_CALLS_ROUTINE static T reduce(const BlockBounds& box, const Op& op,
                                                const F& value) {
-    Slots<T> nodes;
-    for (int count = gather(box, value, nodes); count > 1; count = (count + 1) / 2) {
-      TRINE_INDEPENDENT_ITERATIONS
-      for (int i = 0; i < count / 2; ++i) nodes[i] = op(nodes[2 * i], nodes[2 * i + 1]);
-      if (count % 2 != 0) nodes[count / 2] = nodes[count - 1];
+    Slots<T> leaves, spare;
+    T* nodes = leaves.values;
+    for (int count = gather(box, value, leaves); count > 1; count = (count + 1) / 2) {
+      T* const above = nodes == leaves.values ? spare.values : leaves.values;
+      for (int i = 0; i < count / 2; ++i) above[i] = op(nodes[2 * i], nodes[2 * i + 1]);
+      if (count % 2 != 0) above[count / 2] = nodes[count - 1];
+      nodes = above;
     }
     return nodes[0];
   }
