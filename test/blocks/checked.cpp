@@ -52,6 +52,14 @@ struct Arrival {
   }
 };
 
+struct TwoOfThree {
+  static constexpr trine::Shape block{2};
+  TRINE_HD void operator()(auto& block, auto rows) const {
+    block.each([&](int i) { rows(block.origin(0) + i)[0] = 1; });
+    block.each([&](int i) { rows(block.origin(0) + i)[2] = 3; });
+  }
+};
+
 }  // namespace
 
 TEST_MODES("a sound routine passes the checks") {
@@ -64,6 +72,12 @@ TEST_MODES("a missed store leaves poison, in an output and in shared memory") {
     CHECK(std::isnan(unstored[i]) == (i % 8 == 1));
     CHECK(std::isnan(unshared[i]) == (i % 8 == 2));
   }
+}
+
+TEST_MODES("an output row is poisoned once, not in every phase") {
+  std::vector<float> x(9);
+  trine::for_each_block(mode, TwoOfThree{}, trine::out(trine::rows(trine::shaped(x, 3, 3))));
+  CHECK(support::same_bits(x, std::vector<float>{1, NAN, 3, 1, NAN, 3, 1, NAN, 3}));
 }
 
 TEST_MODES("an element of another block, or beyond the edge, is an error") {

@@ -48,6 +48,20 @@ struct Slope {
   }
 };
 
+// Each row gets the sum of the next ragged row of its block, and then its number.
+struct PassOn {
+  static constexpr trine::Shape block{40};
+  TRINE_HD void operator()(auto& block, auto ragged, auto pairs) const {
+    block.each([&](int i) {
+      const auto next = ragged(block.origin(0) + (i + 1) % block.extent(0));
+      int sum = 0;
+      for (const int value : next) sum += value;
+      pairs(block.origin(0) + i)[0] = sum;
+    });
+    block.each([&](int i) { pairs(block.origin(0) + i)[1] = i; });
+  }
+};
+
 }  // namespace
 
 TEST_MODES("a block takes values, indices, slices, whole arrays and bundles") {
@@ -103,4 +117,29 @@ TEST_MODES("a block takes windows, at the edges and inside") {
                    out(shaped(y, rows, columns)));
     CHECK(y == expected);
   }
+}
+
+TEST_MODES("a block takes rows, ragged or not") {
+  constexpr Index count = 60'011;
+  std::vector<Index> offsets = support::random_vector<Index>(count + 1, 0, 9);
+  offsets[0] = 0;
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  const std::vector<int> values = support::random_vector(offsets.back(), -99, 99);
+  std::vector<int> expected;
+  for (Index row = 0; row < count; ++row) {
+    const Index next = row % 40 == 39 || row + 1 == count ? row - row % 40 : row + 1;
+    expected.push_back(
+        std::reduce(values.begin() + offsets[next], values.begin() + offsets[next + 1]));
+    expected.push_back(static_cast<int>(row % 40));
+  }
+  const auto pass_on = [&](const trine::Executor& executor) {
+    std::vector<int> pairs(2 * count);
+    for_each_block(executor, PassOn{}, trine::rows(values, offsets),
+                   out(trine::rows(shaped(pairs, count, 2))));
+    return pairs;
+  };
+  for (const trine::Executor& executor : whole_and_split(mode))
+    CHECK(pass_on(executor) == expected);
+  offsets[50] = offsets.back() + 1;
+  CHECK_ERROR(OutOfRange, "offsets of row", pass_on(trine::Executor(mode)));
 }
