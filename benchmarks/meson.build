@@ -20,6 +20,7 @@ benchmarks = []
 subdir('blocks')
 subdir('algorithms')
 subdir('core')
+subdir('mpi')
 subdir('stencils')
 subdir('machine')
 subdir('compile')

@@ -44,6 +44,21 @@ if have_cuda
   )
 endif
 
+if have_mpi
+  bases = {'trine-mpi': ['trine', trine_dep]}
+  bases += have_cuda ? {'trine-mpi-cuda': ['trine-cuda', trine_cuda_dep]} : {}
+  foreach name, base : bases
+    meson.override_dependency(name, declare_dependency(dependencies: [trine_mpi_dep, base[1]]))
+    pkgconfig.generate(
+      name: name,
+      description: 'The package ' + base[0] + ' across MPI ranks',
+      extra_cflags: '-DOMPI_SKIP_MPICXX',
+      libraries: ['-L${libdir}', '-ltrine-mpi'],
+      requires: [base[0], 'mpi-c'],
+    )
+  endforeach
+endif
+
 # Not under libdir, which may be a lib64 that Debian's CMake does not search.
 cmake_folder = 'lib/cmake/trine'
 cmake_values = {

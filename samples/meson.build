@@ -13,6 +13,12 @@ samples = [
   {'name': 'hash_table', 'args': ['--keys', '100000']},
   {'name': 'option_price', 'args': ['--paths', '200000']},
   {'name': 'heat', 'args': ['--size', '64', '--steps', '50']},
+  {
+    'name': 'heat_mpi',
+    'args': ['--size', '64', '--steps', '50'],
+    'dependencies': [trine_mpi_dep],
+    'ranks': 3,
+  },
   {'name': 'matrix_product', 'args': ['--size', '100']},
   {'name': 'nbody', 'args': ['--bodies', '300']},
   {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', '/dev/null']},

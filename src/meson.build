@@ -57,3 +57,8 @@ trine_dep = declare_dependency(
   include_directories: public_include,
   link_with: trine_library,
 )
+
+trine_mpi_dep = dependency('', required: false)
+if have_mpi
+  subdir('mpi')
+endif

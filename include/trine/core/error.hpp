@@ -15,7 +15,8 @@ enum class ErrorCode {
   ModeUnavailable,
   BadEnvironment,  // a TRINE_* variable holds a bad value
   OutOfMemory,
-  Device,  // the GPU or its driver reported a failure
+  Device,     // the GPU or its driver reported a failure
+  OtherRank,  // another MPI rank threw something that is not an Error
 };
 
 // The type of every failure that Trine reports.

@@ -23,6 +23,8 @@ struct Halo {
 // A window with the types erased. It has three accesses: the region grown by the radius, and the
 // rows before and after the parent, which are the halo's or those that Wrap finds at the other end.
 struct Stencil {
+  static constexpr int access_count = 3;
+
   Region region;
   Index radius[max_rank] = {};
   EdgeRule rule = EdgeRule::Clamp;
@@ -155,7 +157,7 @@ struct WindowCursor : CursorBase {
 template <class T, int Rank>
 struct Around : ArgumentBase {
   static constexpr int rank = Rank;
-  static constexpr int access_count = 3;
+  static constexpr int access_count = Stencil::access_count;
 
   Stencil stencil;
   T constant;

@@ -1,0 +1,186 @@
+// The ends of the verbs for a Partition: each runs the ordinary job on this rank's rows.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <trine/algorithm/histogram.hpp>
+#include <trine/backend/loop_job.hpp>
+#include <trine/backend/reduce_job.hpp>
+#include <trine/backend/scan_job.hpp>
+#include <trine/memory/around.hpp>
+#include <trine/memory/bundle.hpp>
+#include <trine/memory/indices.hpp>
+#include <trine/memory/position.hpp>
+#include <trine/mpi/collective.hpp>
+
+namespace trine::detail {
+
+// Visits an argument, or each one in a bundle.
+template <class A, class Visit>
+void visit_leaves(A& argument, const Visit& visit) {
+  if constexpr (requires { argument.members; }) {
+    [&]<std::size_t... I, class... Members>(TupleOf<std::index_sequence<I...>, Members...> & all) {
+      (visit_leaves(member<I>(all), visit), ...);
+    }
+    (argument.members);
+  } else {
+    visit(argument);
+  }
+}
+
+// Checks the call, gives its arguments their global positions and their halos, and uses them.
+template <class Use, Argument... Arguments>
+void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments... arguments) {
+  constexpr int access_count = ArgumentGroup<Arguments...>::access_count;
+  const mpi::Partition& partition = call.partition();
+  HaloRequest windows[access_count / Stencil::access_count + 1];
+  std::size_t window_count = 0;
+  const auto adopt = [&]<class A>(A& argument) {
+    if constexpr (std::is_same_v<A, Indices<A::rank>>) {
+      argument.first_row = partition.first();
+      Index& rows = argument.shape.extents[0];
+      if (rows == partition.total()) rows = partition.count();
+    } else if constexpr (requires { argument.stencil; }) {
+      HaloRequest& window = windows[window_count++];
+      window.stencil = &argument.stencil;
+      argument.stencil.halo = &window.halo;
+    }
+  };
+  (visit_leaves(arguments, adopt), ...);
+
+  Access accesses[access_count + 1];
+  Declaration declaration(verb, accesses);
+  (declaration.argument(arguments), ...);
+  call.admit(declaration.call_shape(), {accesses, std::size_t{access_count}});
+
+  const auto shift = [&]<class A>(A& argument) {
+    if constexpr (std::is_same_v<A, RowMajorPosition<ArgumentGroup<Arguments...>::rank>>) {
+      argument.first += call.first_position();
+    }
+  };
+  (shift(arguments), ...);
+  call.prepare({windows, window_count});
+  use(arguments...);
+}
+
+// Stands for into(s) in a rank's own job, whose result is not yet the call's.
+struct NoOutcome : ArgumentBase {
+  void declare(Declaration& /*declaration*/) const {}
+  static OutcomeCursor<void> bind(Binder& /*binder*/) { return {}; }
+};
+
+template <Argument A>
+decltype(auto) without_outcome(const A& argument) {
+  if constexpr (is_outcome<A>) {
+    return NoOutcome{};
+  } else {
+    return argument;
+  }
+}
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class Routine, Argument... Arguments>
+void run_loop(const mpi::Partition& where, const char* verb, const Routine& routine,
+              const Arguments&... arguments) {
+  Collective call(where, verb);
+  const auto use = [&](const Arguments&... own) { run_loop(call.local(), verb, routine, own...); };
+  call.guard([&] {
+    with_own_rows(call, verb, use, arguments...);
+    call.finish();
+  });
+}
+
+// The unfinished subtrees of this rank's rows, merged with those of other ranks by `merge`.
+template <class T, class Op, class HostOp, class Routine, Argument... Arguments>
+Forest merged_subtrees(Collective& call,
+                       Forest (Collective::*merge)(const Forest&, const Combiner&),
+                       const Reduction<T, Op>& reduction, const HostOp& host_op,
+                       const Routine& routine, const Arguments&... arguments) {
+  ReduceJob<T, Op, Routine, Arguments...> job(reduction, routine, arguments...);
+  job.start_at(call.first_position());
+  run(call.local(), job);
+  return (call.*merge)(job.forest(), {sizeof(T), [&] { return Forest::of<T>(host_op); }});
+}
+
+template <class T, class Op, class Routine, Argument... Arguments>
+auto run_reduction(const mpi::Partition& where, const Reduction<T, Op>& reduction,
+                   const Routine& routine, const Arguments&... arguments) {
+  static_assert((... && (!is_outcome<Arguments> || std::is_same_v<Arguments, Outcome<T>>)),
+                "Trine: the element type of into(s) must be the result's");
+  constexpr bool has_outcome = (... || is_outcome<Arguments>);
+  Collective call(where, reduction.verb);
+  const auto op = on_host(reduction.op);
+  std::optional<T> result;
+  const auto store = [&]<class A>(const A& argument) {
+    if constexpr (is_outcome<A>) call.store(&*result, argument.region);
+  };
+  const auto use = [&](const Arguments&... own) {
+    const T* initial = reduction.initial;
+    if (call.total_size() == 0 && initial == nullptr) throw_no_elements(reduction.verb);
+    const Forest all = merged_subtrees(call, &Collective::merge_all, reduction, op, routine,
+                                       without_outcome(own)...);
+    if (call.total_size() == 0) {
+      result.emplace(*initial);
+    } else {
+      const T tree = all.total<T>();
+      result.emplace(initial != nullptr ? T(op(*initial, tree)) : tree);
+    }
+  };
+  call.guard([&] {
+    call.expect(has_outcome ? 1 : 0);
+    with_own_rows(call, reduction.verb, use, arguments...);
+    (store(arguments), ...);
+    if (has_outcome) call.finish();
+  });
+  if constexpr (!has_outcome) return *result;
+}
+
+template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
+void run_scan(const mpi::Partition& where, const Scan<T, Op, Inclusive>& scan, const Input& input,
+              const Output& output) {
+  Collective call(where, scan.verb);
+  const auto op = on_host(scan.op);
+  const auto use = [&](const Input& x, const Output& y) {
+    ScanJob<T, Op, Inclusive, Input, Output> job(scan, x, y);
+    job.start_after(merged_subtrees(call, &Collective::merge_earlier,
+                                    Reduction<T, Op>{scan.verb, scan.op, nullptr}, op, Identity{},
+                                    x));
+    run(call.local(), job);
+  };
+  call.guard([&] {
+    with_own_rows(call, scan.verb, use, input, output);
+    call.finish();
+  });
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail
+
+namespace trine {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// The verb itself is overloaded, so that bad bins on one rank are an error on all.
+template <class Low, class High, detail::Data X>
+Array<std::int64_t> histogram(const mpi::Partition& where, const Bins<Low, High>& bins, X&& x) {
+  detail::Collective call(where, "histogram");
+  Array<std::int64_t> counts;
+  const auto use = [&](const auto& /*own*/) {
+    counts = trine::histogram(call.local(), bins, x);
+    call.add_up({counts.write().data(), static_cast<std::size_t>(counts.size())});
+  };
+  call.guard([&] {
+    call.expect(bins.count);
+    call.expect(&bins.low, sizeof(Low));
+    call.expect(&bins.high, sizeof(High));
+    detail::with_own_rows(call, "histogram", use, detail::input(x));
+  });
+  return counts;
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

@@ -1,0 +1,175 @@
+#include "mpi/halo.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include <trine/memory/lease.hpp>
+
+#include "executor.hpp"
+#include "mpi/transfer.hpp"
+#include "residency/storage.hpp"
+
+namespace trine::detail {
+namespace {
+
+using Cuts = std::span<const Index>;
+
+Range rows_of(Cuts cuts, int rank) { return {cuts[rank], cuts[rank + 1]}; }
+
+// Which rows of one window's array each rank has and needs.
+struct Layout {
+  const Stencil& stencil;
+  Cuts call;
+  Cuts parents;
+
+  // With Wrap the rows run on beyond the array's ends, by at most its length.
+  [[nodiscard]] Range halo_of(int rank, bool before) const {
+    if (rows_of(call, rank).empty()) return {};
+    const Range own = rows_of(parents, rank);
+    const Index depth = std::min(stencil.radius[0], parents.back());
+    const Range rows =
+        before ? Range{own.first - depth, own.first} : Range{own.last, own.last + depth};
+    return stencil.rule == EdgeRule::Wrap ? rows : intersection(rows, {0, parents.back()});
+  }
+
+  // Visits the owner's rows in a halo, counted in its parent, with the row of the halo they go to.
+  template <class Visit>
+  void for_each_part(Range halo, int owner, const Visit& visit) const {
+    const Range owned = rows_of(parents, owner);
+    for (const Index shift : {-parents.back(), Index{0}, parents.back()}) {
+      const Index first = owned.first + shift;
+      const Range part = intersection(halo, {first, owned.last + shift});
+      if (!part.empty())
+        visit(Range{part.first - first, part.last - first}, part.first - halo.first);
+    }
+  }
+};
+
+// The messages of one call, with their data held in place.
+class Exchange {
+ public:
+  explicit Exchange(Ranks& ranks) : ranks_(ranks), local_(*ranks.local), messages_(ranks) {}
+
+  void add(const Layout& layout, Halo& halo) {
+    const Region& region = layout.stencil.region;
+    const Index first = layout.parents[ranks_.rank];
+    halo.all_rows = {-first, layout.parents.back() - first};
+    const Index bytes = row_bytes(region.parent, region.element_bytes);
+    const bool direct = stays_on_device(region);
+    std::byte* device_base = direct ? lend_on_device(region) : nullptr;
+    for (const bool before : {true, false}) {
+      const Range wanted = layout.halo_of(ranks_.rank, before);
+      Region& room = before ? halo.before : halo.after;
+      std::byte* received = open_room(region, wanted.size(), direct, room);
+      for (int peer = 0; peer < ranks_.size; ++peer) {
+        layout.for_each_part(wanted, peer, [&](Range rows, Index row) {
+          messages_.receive(peer, received + row * bytes, rows.size() * bytes);
+        });
+        layout.for_each_part(layout.halo_of(peer, before), ranks_.rank, [&](Range rows, Index) {
+          const Region part = parent_rows(region, rows);
+          messages_.send(peer,
+                         direct ? device_base + part.start() * part.element_bytes
+                                : fetched_.emplace_back(part, Intent::Read, local_).data(),
+                         rows.size() * bytes);
+        });
+      }
+    }
+    if (direct) wait(local_);  // MPI knows nothing of the stream
+  }
+
+  void run() { messages_.exchange(); }
+
+ private:
+  static Region parent_rows(Region region, Range rows) {
+    region.shape = region.parent;
+    region.shape.extents[0] = rows.size();
+    std::ranges::fill(region.origin, 0);
+    region.origin[0] = rows.first;
+    return region;
+  }
+
+  // Only for data that is all on the rank's one device.
+  [[nodiscard]] bool stays_on_device(const Region& region) const {
+    const ExecutorState& state = ExecutorAccess::state(local_);
+    if (!ranks_.cuda_aware || state.workers.size() != 1) return false;
+    if (region.storage == nullptr) return region.on_device;
+    const std::scoped_lock lock(region.storage->mutex);
+    return region.storage->span_in(*state.workers.front().memory)
+        .contains({0, region.storage->bytes()});
+  }
+
+  std::byte* lend_on_device(const Region& region) {
+    if (region.storage == nullptr) return region.base;
+    Storage& storage = *region.storage;
+    return lend(storage.shared_from_this(), storage.bytes(), Intent::Read, local_);
+  }
+
+  template <class... Parameters>
+  std::byte* lend(const Parameters&... parameters) {
+    return static_cast<std::byte*>(leases_.emplace_back(parameters...).address());
+  }
+
+  // Makes `room` some rows like the parent's, and returns where they are to be received.
+  std::byte* open_room(const Region& like, Index rows, bool on_device, Region& room) {
+    Shape shape = like.parent;
+    shape.extents[0] = rows;
+    room = region_of_all(like.element_bytes, shape);
+    if (ranks_.halo_rooms.size() == rooms_used_) ranks_.halo_rooms.emplace_back();
+    std::shared_ptr<Storage>& storage = ranks_.halo_rooms[rooms_used_++];
+    const Index bytes = shape.size() * like.element_bytes;
+    if (bytes == 0) return nullptr;
+    if (!storage || storage->bytes() < bytes) {
+      constexpr std::size_t alignment = 256;  // a device's, which no element may exceed
+      storage = make_storage(shape, like.element_bytes, alignment, "halo");
+    }
+    room.storage = storage.get();
+    return on_device ? lend(storage, bytes, Intent::Write, local_)
+                     : lend(storage, bytes, Intent::Write);
+  }
+
+  Ranks& ranks_;
+  Where local_;
+  Messages messages_;
+  std::vector<HostBytes> fetched_;
+  std::vector<Lease> leases_;
+  std::size_t rooms_used_ = 0;
+};
+
+// Collective. The cuts between the parents of each window.
+std::vector<std::vector<Index>> gather_parents(const Ranks& ranks, std::span<HaloRequest> windows) {
+  std::vector<std::vector<Index>> result;
+  for (const HaloRequest& window : windows) {
+    std::vector<Index>& cuts = result.emplace_back(ranks.size + 1);
+    const Index rows = window.stencil->region.parent.extent(0);
+    MPI_Allgather(&rows, 1, MPI_INT64_T, &cuts[1], 1, MPI_INT64_T, ranks.communicator);
+    std::partial_sum(cuts.begin(), cuts.end(), cuts.begin());
+  }
+  return result;
+}
+
+}  // namespace
+
+void exchange_halos(Ranks& ranks, const CallSummary& summary, Cuts cuts,
+                    std::span<HaloRequest> windows) {
+  std::optional<Exchange> exchange;
+  const auto plan = [&](const auto& parents_of) {
+    exchange.emplace(ranks);
+    for (std::size_t i = 0; i < windows.size(); ++i) {
+      exchange->add({*windows[i].stencil, cuts, parents_of(i)}, windows[i].halo);
+    }
+  };
+  // The parents are cut like the call unless some rank passes a slice of its rows.
+  const bool sliced = std::ranges::any_of(windows, [](const HaloRequest& window) {
+    return window.stencil->region.shape.extent(0) != window.stencil->region.parent.extent(0);
+  });
+  if (!sliced) plan([&](std::size_t /*window*/) { return cuts; });
+  if (ranks.agree(summary, sliced)) {
+    const auto parents = gather_parents(ranks, windows);
+    plan([&](std::size_t window) { return Cuts(parents[window]); });
+    ranks.agree(summary);
+  }
+  exchange->run();
+}
+
+}  // namespace trine::detail

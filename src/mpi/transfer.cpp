@@ -1,0 +1,91 @@
+#include "mpi/transfer.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "device/lane.hpp"
+#include "executor.hpp"
+#include "residency/storage.hpp"
+#include "trace.hpp"
+
+namespace trine::detail {
+namespace {
+
+constexpr const char* why = "it passes between ranks";
+
+// To the user's device memory, once the executor's work on it is done.
+Route route_for(const Region& region, std::byte* host_base, Where local) {
+  wait(local);
+  const ExecutorState& state = ExecutorAccess::state(local);
+  return {state.workers.front().queue->device(), region.base, host_base, {}, state.threads};
+}
+
+}  // namespace
+
+template <class Copy>
+void HostBytes::for_each_interval(const Copy& copy) {
+  std::byte* next = packed_.data();
+  for (Index i = 0; !packed_.empty() && i < footprint_.interval_count(); ++i) {
+    const Range interval = footprint_.interval(i);
+    copy(base_ + interval.first, next, interval.size());
+    next += interval.size();
+  }
+}
+
+HostBytes::HostBytes(const Region& region, Intent intent, Where local)
+    : region_(region), footprint_(region), local_(local), base_(region.base) {
+  if (footprint_.empty()) return;
+  const bool reads = intent == Intent::Read;
+  if (region.storage != nullptr) {
+    const std::scoped_lock lock(region.storage->mutex);
+    if (reads) region.storage->fetch(footprint_, why, ExecutorAccess::state(local).threads);
+    base_ = region.storage->host();
+  } else if (region.on_device) {
+    mirror_.resize(static_cast<std::size_t>(footprint_.hull().size()));
+    base_ = mirror_.data() - footprint_.hull().first;
+    if (reads) {
+      download(route_for(region, base_, local), footprint_.runs());
+      note_transfer({nullptr, why}, Direction::ToHost, footprint_.bytes());
+    }
+  }
+  if (!region.contiguous()) packed_.resize(static_cast<std::size_t>(footprint_.bytes()));
+  if (reads) {
+    for_each_interval(
+        [](std::byte* own, std::byte* packed, Index bytes) { std::copy_n(own, bytes, packed); });
+  }
+}
+
+void HostBytes::commit() {
+  if (footprint_.empty()) return;
+  for_each_interval(
+      [](std::byte* own, std::byte* packed, Index bytes) { std::copy_n(packed, bytes, own); });
+  if (region_.storage != nullptr) {
+    const std::scoped_lock lock(region_.storage->mutex);
+    region_.storage->end_host_write(footprint_);
+  } else if (region_.on_device) {
+    upload(route_for(region_, base_, local_), footprint_.runs(),
+           [](Fence fence) { fence.finish(); });
+    note_transfer({nullptr, why}, Direction::ToDevice, footprint_.bytes());
+  }
+}
+
+void Messages::add(std::vector<Message>& list, int peer, std::byte* data, Index bytes) {
+  constexpr Index longest = Index{1} << 30;  // MPI counts in an int
+  for (Index done = 0; done < bytes; done += longest) {
+    list.push_back({peer, data + done, static_cast<int>(std::min(longest, bytes - done))});
+    requests_.push_back(MPI_REQUEST_NULL);
+  }
+}
+
+void Messages::exchange() noexcept {
+  MPI_Request* next = requests_.data();
+  for (const Message& each : receives_) {
+    MPI_Irecv(each.data, each.bytes, MPI_BYTE, each.peer, 0, communicator_, next++);
+  }
+  for (const Message& each : sends_) {
+    MPI_Isend(each.data, each.bytes, MPI_BYTE, each.peer, 0, communicator_, next++);
+  }
+  MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+}
+
+}  // namespace trine::detail
