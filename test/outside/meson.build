@@ -14,6 +14,12 @@ outside_tests = ['install', 'subproject', 'portability', 'mixed', 'misuse', 'man
 if get_option('samples')
   outside_tests += 'level'
 endif
+libraries = [trine_library]
+if have_mpi
+  outside_tests += 'mpi'
+  outside_env += {'OUTSIDE_MPIRUN': ' '.join([mpirun.full_path()] + mpirun_flags)}
+  libraries += trine_mpi_library
+endif
 
 foreach name : outside_tests
   test(
@@ -21,7 +27,7 @@ foreach name : outside_tests
     python,
     args: files('test_' + name + '.py'),
     env: outside_env,
-    depends: [trine_library, name == 'level' ? sample_programs['level'] : []],
+    depends: [libraries, name == 'level' ? sample_programs['level'] : []],
     suite: 'outside',
     priority: 1,
     timeout: 900,
