@@ -38,7 +38,8 @@ RaggedRows<const T, Offset> read_only(const RaggedRows<T, Offset>& groups) {
   return {{}, groups.values, groups.offsets};
 }
 
-template <class T>
+// The branchless form is the faster only where the CPU runs it as vectors.
+template <class T, bool Branchless>
 struct ReduceStrip {
   T identity;
   bool is_root;
@@ -46,9 +47,14 @@ struct ReduceStrip {
   template <class Op, class Element>
   TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Op& op, const Strip<Element>& strip,
                                                T& node) const {
-    node =
-        short_tree<strip_size, T>(op, Strided<T, Element>{strip.data, strip.stride}, strip.count);
-    if (is_root) node = op(identity, node);
+    const Strided<T, Element> leaf{strip.data, strip.stride};
+    if constexpr (Branchless) {
+      const T tree = branchless_tree<0, strip_size, T>(op, leaf, strip.count);
+      node = blend<T>(is_root, op(identity, tree), tree);
+    } else {
+      node = short_tree<strip_size, T>(op, leaf, strip.count);
+      if (is_root) node = op(identity, node);
+    }
   }
 };
 
@@ -70,8 +76,15 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
   Array<T> room;
   if (!is_root) room = Array<T>(shape.size());
   const Region nodes = reshape_region(is_root ? y : as_part(room).region, shape);
-  run_loop(where, reduction.verb, adapt(ReduceStrip<T>{*reduction.initial, is_root}, reduction.op),
-           strips, Elements<T, 3, Intent::Write>{{}, nodes});
+  const auto run_pass = [&](const auto& rule) {
+    run_loop(where, reduction.verb, adapt(rule, reduction.op), strips,
+             Elements<T, 3, Intent::Write>{{}, nodes});
+  };
+  if (where.mode() != Mode::ParallelGpu && shape.extent(2) >= 16) {
+    run_pass(ReduceStrip<T, Arithmetic<T>>{*reduction.initial, is_root});
+  } else {
+    run_pass(ReduceStrip<T, false>{*reduction.initial, is_root});
+  }
   if (!is_root) reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <thread>
@@ -18,6 +19,26 @@ struct RadixKey {
   typename Order::Rank bits;
 };
 
+template <class Order>
+struct DeviceRanks : Order {};
+
+// The same ranks in fewer steps: the GPU's float addition gives +0 for either zero, and 0x7fffffff
+// for any NaN.
+template <bool Descending>
+struct DeviceRanks<RadixOrder<float, Descending>> {
+  using Rank = std::uint32_t;
+
+  TRINE_HD static constexpr Rank encode(Rank bits) { return bits; }
+  TRINE_HD static constexpr Rank decode(Rank code) { return code; }
+
+  __device__ static Rank merge_equals(Rank code) {
+    const float key = from_bits<float>(code);
+    float merged;
+    asm("add.rn.f32 %0, %1, 0f00000000;" : "=f"(merged) : "f"(Descending ? -key : key));
+    return to_ordinal(merged);
+  }
+};
+
 }  // namespace trine::detail
 
 CUB_NAMESPACE_BEGIN
@@ -25,14 +46,14 @@ CUB_NAMESPACE_BEGIN
 template <class K, bool Descending>
 struct NumericTraits<trine::detail::RadixKey<trine::detail::RadixOrder<K, Descending>>>
     : NumericTraits<trine::detail::Ordinal<K>> {
-  using Order = trine::detail::RadixOrder<K, Descending>;
+  using Order = trine::detail::DeviceRanks<trine::detail::RadixOrder<K, Descending>>;
   using Bits = typename Order::Rank;
 
   TRINE_HD static constexpr Bits TwiddleIn(Bits key) { return Order::encode(key); }
   TRINE_HD static constexpr Bits TwiddleOut(Bits code) { return Order::decode(code); }
 
-  static constexpr Bits LOWEST_KEY = Order::decode(0);
-  static constexpr Bits MAX_KEY = Order::decode(Order::all_ones);
+  // It pads the last tile, and must have the last rank. The sort is never CUB's descending one.
+  static constexpr Bits MAX_KEY = Order::decode(static_cast<Bits>(~Bits{0}));
 };
 
 // CUB passes a key through this before it takes a digit, to make equal keys of different bits.
@@ -40,8 +61,8 @@ template <class Order>
 struct BaseDigitExtractor<trine::detail::RadixKey<Order>, false> {
   using UnsignedBits = typename Order::Rank;
 
-  TRINE_HD static UnsignedBits ProcessFloatMinusZero(UnsignedBits code) {
-    return Order::merge_equals(code);
+  __device__ static UnsignedBits ProcessFloatMinusZero(UnsignedBits code) {
+    return trine::detail::DeviceRanks<Order>::merge_equals(code);
   }
 };
 
@@ -119,7 +140,12 @@ cudaError_t cub_radix_sort(void* room, std::size_t& bytes, Records<K, V> data, R
   cudaError_t status;
   if constexpr (Records<K, V>::has_values) {
     cub::DoubleBuffer<Opaque<V>> values(opaque(data.values), opaque(spare.values));
-    status = cub::DeviceRadixSort::SortPairs(room, bytes, keys, values, count, 0, bits, stream);
+    const auto sort = [&](auto counted) {
+      return cub::DeviceRadixSort::SortPairs(room, bytes, keys, values, counted, 0, bits, stream);
+    };
+    // For these pairs alone, a narrow count gives CUB enough speed to be worth compiling twice.
+    using Narrow = std::conditional_t<sizeof(K) == 4 && sizeof(V) < 8, int, Index>;
+    status = count <= 0x7fffffff ? sort(static_cast<Narrow>(count)) : sort(count);
     if (status == cudaSuccess) status = bring_home(values, count, stream);
   } else {
     status = cub::DeviceRadixSort::SortKeys(room, bytes, keys, count, 0, bits, stream);

@@ -5,8 +5,19 @@
 
 #include <trine/backend/body.hpp>
 #include <trine/core/shape.hpp>
+#include <trine/math/ordinal.hpp>
 
 namespace trine::detail {
+
+// `wanted ? a : b` in a form that the compiler does not turn into a branch.
+template <Arithmetic T>
+TRINE_HD TRINE_INLINE T blend(bool wanted, T a, T b) {
+  using Word = Ordinal<T>;
+  const auto mask = static_cast<Word>(Word{0} - Word{wanted});
+  const auto other = __builtin_bit_cast(Word, b);
+  return __builtin_bit_cast(
+      T, static_cast<Word>(other ^ ((__builtin_bit_cast(Word, a) ^ other) & mask)));
+}
 
 template <int First, int Size, class T, class Op, class Leaf>
 TRINE_HD TRINE_CALLS_ROUTINE T subtree(const Op& op, const Leaf& leaf, int count) {
@@ -35,6 +46,18 @@ TRINE_HD TRINE_CALLS_ROUTINE T short_tree(const Op& op, const Leaf& leaf, int co
     return preloaded_tree<T>(op, leaf, count, std::make_integer_sequence<int, Most>{});
   } else {
     return subtree<0, Most, T>(op, leaf, count);
+  }
+}
+
+// The same for numbers, with no branch: a leaf beyond the count repeats the first, and is dropped.
+template <int First, int Size, class T, class Op, class Leaf>
+TRINE_HD TRINE_CALLS_ROUTINE T branchless_tree(const Op& op, const Leaf& leaf, int count) {
+  if constexpr (Size == 1) {
+    return leaf(First & ((First - count) >> 31));
+  } else {
+    const T left = branchless_tree<First, Size / 2, T>(op, leaf, count);
+    const T both = op(left, branchless_tree<First + Size / 2, Size / 2, T>(op, leaf, count));
+    return blend(First + Size / 2 < count, both, left);
   }
 }
 

@@ -20,15 +20,16 @@ struct StripCursor : CursorBase {
   using Item = Strip<T>;
 
   const T* data;
-  Shape shape;
-  int axis;
+  Index length;        // of the axis
+  Index stride;        // along the axis
+  Index plane_strips;  // how far along the axis a step on the call's axis 0 goes
+  Index plane_stride;  // or else how far across it
 
+  // Has no branch, which would keep the loop from being vectorised.
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
-    const Index plane = position.at[0] * (axis == 0 ? strip_size : 1);
-    const Index line = position.at[1] * strip_size;
-    const Index left = axis == 0 ? shape.extent(0) - plane : shape.extent(1) - line;
-    return {data + (plane * shape.extent(1) + line) * shape.extent(2) + position.at[2],
-            shape.extent(2), static_cast<int>(lesser(left, Index{strip_size}))};
+    const Index first = (position.at[0] * plane_strips + position.at[1]) * strip_size;
+    return {data + position.at[0] * plane_stride + first * stride + position.at[2], stride,
+            static_cast<int>(lesser(length - first, Index{strip_size}))};
   }
 
   template <int K>
@@ -62,7 +63,9 @@ struct Strips : ArgumentBase {
   }
 
   StripCursor<T> bind(Binder& binder) const {
-    return {{}, binder.next().data<const T>(), region.shape, axis};
+    const Index length = region.shape.extent(axis);
+    const Index stride = region.shape.extent(2);
+    return {{}, binder.next().data<const T>(), length, stride, 1 - axis, axis * length * stride};
   }
 };
 
