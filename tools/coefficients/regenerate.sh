@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 [ $# -gt 0 ] || set -- $(basename -s .sollya -- *.sollya)
 for family; do
   header=../../include/trine/math/coefficients/$family.hpp
-  body=$(cat prelude.inc "$family.sollya" | sollya --warnonstderr 2>/dev/null) || true
+  body=$(echo 'quit;' | cat prelude.inc "$family.sollya" - | sollya --warnonstderr)
   case $body in '' | *error* | *NaN*)
     echo "Sollya failed on $family.sollya" >&2
     exit 1
