@@ -40,7 +40,9 @@ void check_ragged(const std::vector<trine::Executor>& executors, const std::vect
 
 void check_axes(const std::vector<trine::Executor>& executors,
                 const std::array<Index, 3>& extents) {
-  const auto [a, b, c] = extents;
+  const Index a = extents[0];
+  const Index b = extents[1];
+  const Index c = extents[2];
   const auto x = support::random_vector(a * b * c, -1.0F, 1.0F);
   for (int axis = 0; axis < 3; ++axis) {
     const Index outer = std::array{Index{1}, a, a * b}[axis];

@@ -134,7 +134,7 @@ class RadixSort {
     };
     std::vector<Census> censuses(static_cast<std::size_t>(tasks));
     run_tasks(threads, tasks, [&](Index task) {
-      censuses[task] = take_census(part.here.keys, share(task), shift);
+      censuses[static_cast<std::size_t>(task)] = take_census(part.here.keys, share(task), shift);
     });
 
     // If the keys share most of this digit, a lower one splits them better.
@@ -152,21 +152,22 @@ class RadixSort {
       starts[d + 1] = place;
     }
     run_tasks(threads, tasks, [&](Index task) {
-      distribute<true>(part.here, part.other, share(task), shift, censuses[task].places.data());
+      distribute<true>(part.here, part.other, share(task), shift,
+                       censuses[static_cast<std::size_t>(task)].places.data());
     });
     part.move_to_other();
 
     // A thread takes each small part, and then all of them take each large one.
     const Index large =
         threads == 1 ? part.count : greater(part.count / (2 * threads), 4 * task_count);
-    const auto sort_digit = [&](Index d, int with_threads) {
+    const auto sort_digit = [&](std::size_t d, int with_threads) {
       const Index count = starts[d + 1] - starts[d];
       if (count == 0 || (count > large) != (with_threads > 1)) return;
       sort({part.here.from(starts[d]), part.other.from(starts[d]), count, shift, part.is_home},
            with_threads);
     };
-    run_tasks(threads, digits, [&](Index d) { sort_digit(d, 1); });
-    for (Index d = 0; threads > 1 && d < Index{digits}; ++d) sort_digit(d, threads);
+    run_tasks(threads, digits, [&](Index d) { sort_digit(static_cast<std::size_t>(d), 1); });
+    for (std::size_t d = 0; threads > 1 && d < digits; ++d) sort_digit(d, threads);
   }
 };
 

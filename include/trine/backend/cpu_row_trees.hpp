@@ -70,7 +70,8 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
     tasks.push_back({left.first, is_long ? last : last + 1});
     left.first = last + 1;
   }
-  run_tasks(piece.threads, std::ssize(tasks), [&](Index task) { reduce(tasks[task], 1); });
+  run_tasks(piece.threads, std::ssize(tasks),
+            [&](Index task) { reduce(tasks[static_cast<std::size_t>(task)], 1); });
   for (const Index row : long_rows) reduce({row, row + 1}, piece.threads);
 }
 

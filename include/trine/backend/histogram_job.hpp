@@ -31,8 +31,9 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     if (edges_.empty()) {
       edges_.resize(static_cast<std::size_t>(binning_.edge_count()));
       run_ranges(piece.threads, {0, binning_.edge_count()}, [&](Range bins) {
-        for (Index k = bins.first; k < bins.last; ++k)
-          edges_[k] = binning_.edge(static_cast<int>(k));
+        for (Index k = bins.first; k < bins.last; ++k) {
+          edges_[static_cast<std::size_t>(k)] = binning_.edge(static_cast<int>(k));
+        }
       });
     }
     counts_.resize(bin_count());
@@ -84,7 +85,8 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     for (Index i = 0; i < size; ++i) ++slots[binning.slot_of(values[i], edges)];
     for (int slot = 0; slot < binning.slot_count(); ++slot) {
       const int bin = slots[slot] == 0 ? binning.nowhere : binning.bin_of_slot(slot, edges);
-      if (bin != binning.nowhere) std::atomic_ref(counts_[bin]) += slots[slot];
+      if (bin == binning.nowhere) continue;
+      std::atomic_ref(counts_[static_cast<std::size_t>(bin)]) += slots[slot];
     }
   }
 
