@@ -1,4 +1,5 @@
 // Checks on shapes, slices and reshaping.
+#include <algorithm>
 #include <limits>
 
 #include <trine/memory/region.hpp>
@@ -47,8 +48,11 @@ Region reshape_region(const Region& region, const Shape& shape) {
     raise(ErrorCode::InvalidArgument, "shaped: this box of {} is not contiguous",
           describe(region.storage));
   }
-  return {region.storage, region.base, region.on_device, region.element_bytes, region.start(),
-          shape,          shape};
+  Region result = region;
+  result.offset = region.start();
+  result.parent = result.shape = shape;
+  std::ranges::fill(result.origin, 0);
+  return result;
 }
 
 }  // namespace trine::detail

@@ -53,7 +53,7 @@ void Plan::lock_arrays() {
   }
   // Every call locks in the order of addresses.
   std::ranges::sort(storages_);
-  storages_.erase(std::ranges::unique(storages_).begin(), storages_.end());
+  storages_.erase(std::unique(storages_.begin(), storages_.end()), storages_.end());
   locks_.reserve(storages_.size());
   for (Storage* storage : storages_) locks_.emplace_back(storage->mutex);
 }

@@ -36,7 +36,7 @@ std::string_view label_of(const Storage* storage) {
 Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent)
     : storage_(std::move(storage)), intent_(intent), bytes_(bytes) {
   if (!storage_) return;
-  const Footprint all({0, bytes});
+  const Footprint all(Range{0, bytes});
   const std::scoped_lock lock(storage_->mutex);
   refuse_conflict(*storage_, intent);
   storage_->fetch(all, "the host opened a view", threads_already_started());
@@ -55,7 +55,7 @@ Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where
   const Worker& worker = state.workers.front();
   stream_ = worker.queue->stream();
   if (bytes == 0) return;
-  const Footprint all({0, bytes});
+  const Footprint all(Range{0, bytes});
   Storage* const own[] = {storage.get()};
   with_room([&](bool exclusive) {
     const std::scoped_lock lock(storage->mutex);
@@ -82,7 +82,7 @@ Lease::~Lease() {
   const std::scoped_lock lock(storage_->mutex);
   storage_->count_lease(intent_, -1, memory_);
   if (memory_ == nullptr) return;
-  const Footprint all({0, bytes_});
+  const Footprint all(Range{0, bytes_});
   try {
     storage_->commit(*memory_, all, intent_, queue_->mark());
   } catch (const Error&) {

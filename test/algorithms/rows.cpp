@@ -80,7 +80,7 @@ TEST_MODES("ragged rows stream, and leave the values that no row covers") {
 
       trine::Array<int> a(x);
 
-      trine::for_each(where, RunningTotal{}, rows(x, resident_offsets),
+      trine::for_each(where, RunningTotal{}, rows(a, resident_offsets),
                       out(rows(a, resident_offsets)));
       CHECK(a.to_vector() == expected);
     }

@@ -207,6 +207,20 @@ TEST_MODES("a routine reads its inputs as they were, and keeps its local arrays 
   for (const int i : x) CHECK(y[static_cast<std::size_t>(i)] == 1 + i * (i % 3 + 1));
 }
 
+TEST_MODES("a local array that data indexes is not shared between lanes") {
+  const auto keys = random_vector(1000, 0, 60);
+  const auto pick = TRINE_LAMBDA((int key, View<const int> table) {
+    int local[4];
+    local[key % 4] = key;
+    local[(key + 1) % 4] = table(key);
+    return local[(key + (key & 4) / 4) % 4];
+  });
+  std::vector<int> y(keys.size());
+  trine::transform(mode, pick, keys, whole(counting(61, 100)), out(y));
+  CHECK(std::ranges::equal(y, keys, {}, {},
+                           [](int key) { return (key & 4) != 0 ? key + 100 : key; }));
+}
+
 TEST_MODES("a multiplication and an addition are fused only on request") {
   const std::vector<float> a(100, 1 + 0x1p-12F);
   std::vector<float> separate(100, 1.F);

@@ -101,7 +101,7 @@ class Call : public Job {
  private:
   // Left uninitialised for the Declaration to fill.
   union Room {
-    Room() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+    Room() {}
     Access accesses[greater(Group::access_count, 1)];
   };
 

@@ -1,11 +1,13 @@
 // The one CPU loop, which SingleCpu and ParallelCpu share.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include <trine/backend/body.hpp>
 #include <trine/backend/cpu_target.hpp>
 #include <trine/backend/cpu_threads.hpp>
+#include <trine/core/uninitialised.hpp>
 
 namespace trine::detail {
 
@@ -23,14 +25,60 @@ TRINE_INLINE void run_element(const Body& body, const Position& line, Index colu
   }
 }
 
+// To vectorise a loop, the compiler checks at run time that no store reaches another access. Where
+// it would give up, results go to local strips, which nothing can alias, and are stored from there.
+// A pragma that waives the checks would let the lanes share a routine's local arrays.
+template <class Body>
+struct Holding {
+  using Cursors = decltype(Body::cursors);
+  static constexpr bool gives_value = !std::is_void_v<typename Body::Value>;
+  using Value = std::conditional_t<gives_value, typename Body::Value, char>;
+
+  static constexpr int written = Cursors::written_streams + (gives_value ? 1 : 0);
+  static constexpr int alias_checks =
+      written * (Cursors::streams - Cursors::written_streams) + written * (written - 1) / 2;
+  static constexpr int length = Body::has_edges ? 16 : 32;
+  using Held = typename Cursors::template Held<length>;
+
+  static constexpr bool pay = Body::independent && alias_checks > most_alias_checks &&
+                              sizeof(Held) + length * sizeof(Value) <= 32768;
+};
+
+template <class Body>
+TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
+                            typename Body::Value* values, Index offset) {
+  using Plan = Holding<Body>;
+  const Position first = position;
+  alignas(greater(alignof(typename Plan::Held), std::size_t{64})) typename Plan::Held held;
+  Uninitialised<typename Plan::Value, Plan::length> given;
+  for (Index slot = 0; slot < count; ++slot) {
+    position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
+    typename Body::Item item = body.cursors.load(position);
+    if constexpr (Plan::gives_value) {
+      given.values[slot] = body.call(item);
+    } else {
+      body.call(item);
+    }
+    body.cursors.hold(held, slot, item);
+  }
+  body.cursors.release(held, first, count);
+  if constexpr (Plan::gives_value) {
+    for (Index slot = 0; slot < count; ++slot) values[offset + slot] = given.values[slot];
+  }
+}
+
 template <bool Interior, class Body>
 TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
   const Index last = columns.last;
-  if constexpr (Body::independent) {
-    TRINE_INDEPENDENT_ITERATIONS
-    for (Index j = columns.first; j < last; ++j) run_element(body, line, j, values, shift);
+  if constexpr (Holding<Body>::pay) {
+    // A constant count lets a full strip stay in registers.
+    constexpr Index length = Holding<Body>::length;
+    Index& j = line.at[Body::rank - 1];
+    for (j = columns.first; last - j >= length; j += length)
+      run_strip(body, line, length, values, shift + j);
+    run_strip(body, line, last - j, values, shift + j);
   } else {
     for (Index j = columns.first; j < last; ++j) run_element(body, line, j, values, shift);
   }

@@ -7,14 +7,16 @@
 #if defined(__clang__) || !defined(__GNUC__)
 #define TRINE_LOOP_OPTIONS
 #elif defined(__OPTIMIZE__)
-#define TRINE_LOOP_OPTIONS \
-  __attribute__((flatten, noclone, optimize("O3", "fp-contract=off", "vect-cost-model=dynamic")))
+#define TRINE_LOOP_OPTIONS                                                    \
+  __attribute__((flatten, noclone,                                            \
+                 optimize("O3", "fp-contract=off", "vect-cost-model=dynamic", \
+                          "no-tree-loop-distribute-patterns")))
 #else
 #define TRINE_LOOP_OPTIONS
 #endif
 
-// Stands before a loop in which no iteration reaches what another writes. clang's equivalent
-// would share a routine's local arrays between lanes, so there the compiler checks at run time.
+// Stands before a loop in which no iteration reaches what another writes. It must hold none of the
+// user's code, whose local arrays the lanes would share.
 #if defined(__GNUC__) && !defined(__clang__) && !TRINE_DEVICE_PASS
 #define TRINE_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #else
@@ -36,6 +38,13 @@
 #endif
 
 namespace trine::detail {
+
+// The run-time alias checks that the compiler adds to a loop at most. clang's fail in place.
+#if defined(__clang__)
+inline constexpr int most_alias_checks = 0;
+#else
+inline constexpr int most_alias_checks = 10;
+#endif
 
 enum class CpuTarget { Baseline, Avx2, Avx512 };
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+
 #include <type_traits>
 
 #include <trine/backend/cpu_loop.hpp>
@@ -13,6 +14,10 @@
 #include <trine/memory/elements.hpp>
 #include <trine/memory/group.hpp>
 
+namespace trine {
+class Plus;
+}  // namespace trine
+
 namespace trine::detail {
 
 // How many values are gathered in the first-level cache, and then folded.
@@ -20,16 +25,63 @@ template <class T>
 inline constexpr Index leaf_size =
     static_cast<Index>(std::bit_floor(greater(std::size_t{16384} / sizeof(T), std::size_t{1})));
 
+template <class T, class Op>
+TRINE_INLINE T fold_four(const Op& op, const T* four) {
+  const T left = op(four[0], four[1]);
+  const T right = op(four[2], four[3]);
+  return op(left, right);
+}
+
+// Folds as many fours as it can in vectors, and returns how many. They pass through a local strip,
+// so that the compiler need not know how `to` and `from` overlap.
+template <class T, class Op>
+TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to) {
+  constexpr int length = 32;
+  Index done = 0;
+  if constexpr (sizeof(T) <= 32) {
+    for (; groups - done >= length; done += length) {
+      Uninitialised<T, length> strip;
+      for (int i = 0; i < length; ++i) strip.values[i] = fold_four(op, from + 4 * (done + i));
+      for (int i = 0; i < length; ++i) to[done + i] = strip.values[i];
+    }
+  }
+  return done;
+}
+
+#if TRINE_X86_TARGETS
+// The float sum by hand: AVX2 shuffles cheaply only within 16 bytes, which the compiler's pattern
+// for fours does not exploit.
+TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
+                               float* to) {
+  using Eight [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
+  const auto add_pairs = [](Eight& a, const Eight& b) {
+    a = Eight{a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]} +
+        Eight{a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]};
+  };
+  Index done = 0;
+  for (; groups - done >= 8; done += 8) {
+    // Short bursts from main memory outrun the hardware's prefetcher.
+    __builtin_prefetch(from + 4 * done + 512);
+    __builtin_prefetch(from + 4 * done + 528);
+    const Eight* four = reinterpret_cast<const Eight*>(from + 4 * done);
+    Eight sums = four[0];
+    Eight right = four[2];
+    add_pairs(sums, four[1]);
+    add_pairs(right, four[3]);
+    add_pairs(sums, right);
+    *reinterpret_cast<Eight*>(to + done) =
+        Eight{sums[0], sums[4], sums[1], sums[5], sums[2], sums[6], sums[3], sums[7]};
+  }
+  return done;
+}
+#endif
+
 // Climbs two levels of the tree. `to` may be `from`. Returns how many values are left.
 template <class T, class Op>
 TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to) {
   const Index groups = count / 4;
-  TRINE_INDEPENDENT_ITERATIONS
-  for (Index i = 0; i < groups; ++i) {
-    const T left = op(from[4 * i], from[4 * i + 1]);
-    const T right = op(from[4 * i + 2], from[4 * i + 3]);
-    to[i] = op(left, right);
-  }
+  for (Index i = fold_strips(op, from, groups, to); i < groups; ++i)
+    to[i] = fold_four(op, from + 4 * i);
   if (4 * groups == count) return groups;
   T rest = from[4 * groups];
   for (Index i = 4 * groups + 1; i < count; ++i) rest = op(rest, from[i]);
@@ -76,7 +128,10 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
 template <class Body, class Op>
 typename Body::Value reduce_range(const Body& body, const Op& op, Range positions) {
   using T = typename Body::Value;
-  if (positions.size() <= leaf_size<T>) return reduce_leaf(body, op, positions);
+  // Elements that are folded where they are need room only for a quarter of them.
+  const bool in_place = gives_own_elements<Body> && body.domain.flat;
+  if (positions.size() <= (in_place ? 4 : 1) * leaf_size<T>)
+    return reduce_leaf(body, op, positions);
   const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
   const T left = reduce_range(body, op, {positions.first, middle});
   const T right = reduce_range(body, op, {middle, positions.last});

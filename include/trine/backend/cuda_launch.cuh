@@ -9,6 +9,7 @@
 
 #include <trine/backend/job.hpp>
 #include <trine/core/error.hpp>
+#include <trine/core/uninitialised.hpp>
 
 namespace trine::detail {
 
@@ -42,13 +43,6 @@ void launch(Piece& piece, void (*kernel)(Parameters...), Index blocks, dim3 thre
       "launching a kernel");
   ++piece.launches;
 }
-
-// Room for values that need no default constructor.
-template <class T, int Count = 1>
-union Uninitialised {
-  __device__ Uninitialised() {}
-  T values[Count];
-};
 
 // The value that lane `source` holds. Every lane of the warp must call it.
 template <class T>

@@ -20,6 +20,8 @@ __device__ __forceinline__ void run_together(const Body& body,
                                              typename Body::Value* values,
                                              std::integer_sequence<int, K...> /*each*/) {
   typename Body::Item items[] = {body.cursors.load(positions[K])...};
+  // Otherwise nvcc sinks each load below the branch of the division or square root before it.
+  asm volatile("" ::: "memory");
   if constexpr (std::is_void_v<typename Body::Value>) {
     (body.call(items[K]), ...);
   } else {

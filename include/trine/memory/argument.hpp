@@ -43,6 +43,11 @@ struct CursorBase {
   static constexpr int arity = 1;
   // Whether, when contiguous(), it takes a row-major position given on the last axis alone.
   static constexpr bool flattens = true;
+  // How many sequences of addresses it reads or writes along a line, and how many it writes.
+  static constexpr int streams = 0;
+  static constexpr int written_streams = 0;
+  // For a cursor whose addresses the routine picks.
+  static constexpr int any_streams = 100;
   // Whether no element reaches what another writes, so that the loop may run them as a vector.
   static constexpr bool independent = true;
   // Whether it is faster where Position::interior is set.
@@ -61,6 +66,15 @@ struct CursorBase {
   }
   template <class AnyItem>
   TRINE_HD TRINE_INLINE void store(const Position& /*position*/, const AnyItem& /*item*/) const {}
+
+  // A cursor that stores can instead hold `Count` neighbours' items, to release them together.
+  template <int Count>
+  struct Held {};
+  template <class AnyHeld, class AnyItem>
+  TRINE_INLINE void hold(AnyHeld& /*held*/, Index /*slot*/, const AnyItem& /*item*/) const {}
+  template <class AnyHeld>
+  TRINE_INLINE void release(const AnyHeld& /*held*/, const Position& /*first*/,
+                            Index /*count*/) const {}
 };
 
 struct ArgumentBase {
@@ -102,7 +116,7 @@ class Declaration {
   }
 
   Access& access(const Region& region, Intent intent, Reach reach) {
-    return *::new (next_++) Access{region, intent, reach, position_};
+    return *::new (next_++) Access(region, intent, reach, position_);
   }
 
   [[nodiscard]] const Shape& call_shape() const { return call_.shape; }

@@ -131,6 +131,7 @@ template <class T, int Rank>
 struct WindowCursor : CursorBase {
   static constexpr bool flattens = Rank == 1;
   static constexpr bool has_edges = true;
+  static constexpr int streams = any_streams;
   using Item = Window<T, Rank>;
 
   Neighbourhood<T, Rank> source;

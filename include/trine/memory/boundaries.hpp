@@ -13,6 +13,7 @@ enum class Side { Before, After };
 // both keys are the element's own.
 template <class Key, Side side>
 struct BoundaryCursor : CursorBase {
+  static constexpr int streams = 2;
   static constexpr int arity = 3;
   static constexpr bool has_edges = true;
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <trine/core/uninitialised.hpp>
 #include <trine/memory/argument.hpp>
 #include <trine/memory/part.hpp>
 
@@ -25,6 +26,9 @@ TRINE_HD void poison(T& object) {
 template <class T, int Rank, Intent intent>
 struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
+  static constexpr bool stores = copied && intent != Intent::Read;
+  static constexpr int streams = 1;
+  static constexpr int written_streams = intent != Intent::Read ? 1 : 0;
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
 
@@ -66,7 +70,23 @@ struct ElementCursor : CursorBase {
   }
 
   TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
-    if constexpr (copied && intent != Intent::Read) *address(position) = item;
+    if constexpr (stores) *address(position) = item;
+  }
+
+  template <int Count>
+  using Held = Uninitialised<T, stores ? Count : 1>;
+
+  template <class AnyHeld>
+  TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
+    if constexpr (stores) held.values[slot] = item;
+  }
+
+  template <class AnyHeld>
+  TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
+    if constexpr (stores) {
+      T* const target = address(first);
+      for (Index slot = 0; slot < count; ++slot) target[slot] = held.values[slot];
+    }
   }
 };
 

@@ -25,6 +25,8 @@ struct CursorGroupOf;
 template <std::size_t... I, class... Cursors>
 struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
   static constexpr int arity = (0 + ... + Cursors::arity);
+  static constexpr int streams = (0 + ... + Cursors::streams);
+  static constexpr int written_streams = (0 + ... + Cursors::written_streams);
   static constexpr bool flattens = (... && Cursors::flattens);
   static constexpr bool independent = (... && Cursors::independent);
   static constexpr bool has_edges = (... || Cursors::has_edges);
@@ -52,6 +54,19 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
 
   TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
     (member<I>(cursors).store(position, member<I>(item)), ...);
+  }
+
+  template <int Count>
+  using Held = Tuple<typename Cursors::template Held<Count>...>;
+
+  template <class AnyHeld>
+  TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
+    (member<I>(cursors).hold(member<I>(held), slot, member<I>(item)), ...);
+  }
+
+  template <class AnyHeld>
+  TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
+    (member<I>(cursors).release(member<I>(held), first, count), ...);
   }
 
   // Calls the function with everything that the cursors give.

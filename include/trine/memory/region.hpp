@@ -20,6 +20,24 @@ struct Region {
   Shape shape;
   Index origin[max_rank] = {};  // the box's first element, in the parent
 
+  Region() = default;
+  // All of an array.
+  TRINE_INLINE explicit Region(Index bytes_each, const Shape& all)
+      : element_bytes(bytes_each), parent(copy_of(all)), shape(copy_of(all)) {}
+
+  // Field by field. Block copies of freshly stored fields stall, and were half of a small call.
+  TRINE_INLINE Region(const Region& other)
+      : storage(other.storage),
+        base(other.base),
+        on_device(other.on_device),
+        element_bytes(other.element_bytes),
+        offset(other.offset),
+        parent(copy_of(other.parent)),
+        shape(copy_of(other.shape)),
+        origin{other.origin[0], other.origin[1], other.origin[2]} {}
+  Region& operator=(const Region&) = default;
+  ~Region() = default;
+
   [[nodiscard]] Range rows() const { return {origin[0], origin[0] + shape.extent(0)}; }
 
   // Elements from the base to the box's first.
@@ -30,10 +48,17 @@ struct Region {
   [[nodiscard]] bool contiguous() const {
     return shape.extent(1) == parent.extent(1) && shape.extent(2) == parent.extent(2);
   }
+
+ private:
+  TRINE_INLINE static Shape copy_of(const Shape& shape) {
+    Shape result{shape.extents[0], shape.extents[1], shape.extents[2]};
+    result.rank = shape.rank;
+    return result;
+  }
 };
 
 inline Region region_of_all(Index element_bytes, const Shape& shape) {
-  return {.element_bytes = element_bytes, .parent = shape, .shape = shape};
+  return Region(element_bytes, shape);
 }
 
 // These throw if the request does not fit the region.
@@ -54,6 +79,10 @@ enum class Reach {
 };
 
 struct Access {
+  Access() = default;
+  TRINE_INLINE Access(const Region& reached, Intent with, Reach how, int argument)
+      : region(reached), intent(with), reach(how), position(argument) {}
+
   Region region;
   Intent intent = Intent::Read;
   Reach reach = Reach::Own;

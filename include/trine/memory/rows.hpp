@@ -24,6 +24,7 @@ TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
 // `reach` is `load` without the poison.
 template <class T, int RowRank, Intent intent>
 struct RowsCursor : CursorBase {
+  static constexpr int streams = any_streams;
   using Item = View<ElementFor<T, intent>, RowRank>;
 
   ElementFor<T, intent>* data;
@@ -103,6 +104,7 @@ struct Rows : ArgumentBase {
 
 template <class T, class Offset, Intent intent>
 struct RaggedCursor : CursorBase {
+  static constexpr int streams = any_streams;
   static constexpr bool may_refuse = true;
   using Row = View<ElementFor<T, intent>>;
   struct Item {

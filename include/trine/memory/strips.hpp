@@ -16,6 +16,7 @@ struct Strip {
 
 template <class T>
 struct StripCursor : CursorBase {
+  static constexpr int streams = any_streams;
   static constexpr bool flattens = false;
   using Item = Strip<T>;
 

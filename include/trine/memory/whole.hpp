@@ -12,6 +12,7 @@ namespace detail {
 
 template <class Element, int Rank>
 struct WholeCursor : CursorBase {
+  static constexpr int streams = any_streams;
   static constexpr bool independent = std::is_const_v<Element>;
   using Item = View<Element, Rank>;
 
