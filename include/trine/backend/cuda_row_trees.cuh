@@ -19,11 +19,11 @@ inline constexpr int row_tree_warps = row_tree_threads / warp_size;
 template <class T>
 struct RowTreeShape {
   static constexpr int item_levels = sizeof(T) <= 4 ? 3 : (sizeof(T) <= 16 ? 2 : 0);
-  static constexpr int step_levels = 3;
-  static constexpr int chunk_levels = item_levels + 5 + step_levels;
-  static constexpr int items = 1 << item_levels;  // neighbouring values that a lane takes
-  static constexpr int steps = 1 << step_levels;  // that a warp takes over a chunk
+  static constexpr int chunk_levels = item_levels + 8;
   static constexpr int chunk_size = 1 << chunk_levels;
+  // The neighbouring values that a lane takes. Chunks keep the memory busier with fewer.
+  static constexpr int items = 1 << item_levels;
+  static constexpr int chunk_items = lesser(items, 4);
 
   // The chunks of all levels are stored in a row. This many come before those of `level`.
   TRINE_HD static Index chunks_before(int level, Index values) {
@@ -51,33 +51,33 @@ __device__ __forceinline__ T fold_team(const Op& op, T value, int holders, int l
 }
 
 // Over `count` leaves from `first`, as far as the team's lanes reach.
-template <class T, class Op, class Leaf>
+template <int Items, class T, class Op, class Leaf>
 __device__ __forceinline__ T team_tree(const Op& op, const Leaf& leaf, int first, int count,
                                        int lanes) {
-  constexpr int items = RowTreeShape<T>::items;
-  const int before = (own_lane() & (lanes - 1)) * items;
+  const int before = (own_lane() & (lanes - 1)) * Items;
   T value = zero_bytes<T>();
   if (before < count) {
-    value = short_tree<items, T>(
-        op, [&](int i) { return leaf(first + before + i); }, lesser(count - before, items));
+    value = short_tree<Items, T>(
+        op, [&](int i) { return leaf(first + before + i); }, lesser(count - before, Items));
   }
-  return fold_team(op, value, divide_up(count, items), lanes);
+  return fold_team(op, value, divide_up(count, Items), lanes);
 }
 
 // Over 1 to chunk_size leaves.
-template <class T, class Op, class Leaf>
+template <int Items, class T, class Op, class Leaf>
 __device__ __forceinline__ T warp_tree(const Op& op, const Leaf& leaf, int count) {
-  constexpr int step_size = warp_size * RowTreeShape<T>::items;
+  constexpr int step_size = warp_size * Items;
+  constexpr int most_steps = RowTreeShape<T>::chunk_size / step_size;
   const int steps = divide_up(count, step_size);
   T kept = zero_bytes<T>();
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     const int first = step * step_size;
-    const T value = team_tree<T>(op, leaf, first, count - first, warp_size);
+    const T value = team_tree<Items, T>(op, leaf, first, count - first, warp_size);
     if (steps == 1) return value;
-    if (own_lane() % RowTreeShape<T>::steps == step) kept = value;
+    if (own_lane() % most_steps == step) kept = value;
   }
-  return fold_team(op, kept, steps, RowTreeShape<T>::steps);
+  return fold_team(op, kept, steps, most_steps);
 }
 
 // `Cursor` is one from rows.hpp. Positions count from the first value that the piece may touch.
@@ -125,9 +125,11 @@ struct RowTrees {
     const Index start = value - ((value - span.first) & (size - 1));
     if (start + size > span.last) return;
     const Index position = start - cursor.placed.first;
-    const T tree = level == 1 ? warp_tree<T>(op, values_at(position), Shape::chunk_size)
-                              : warp_tree<T>(op, Strided<T, T>{chunk_at(level - 1, position)},
-                                             Shape::chunk_size);
+    const auto over = [&](const auto& leaf) {
+      return warp_tree<Shape::chunk_items, T>(op, leaf, Shape::chunk_size);
+    };
+    const T tree =
+        level == 1 ? over(values_at(position)) : over(Strided<T, T>{chunk_at(level - 1, position)});
     if (own_lane() == 0) *chunk_at(level, position) = tree;
   }
 
@@ -136,13 +138,13 @@ struct RowTrees {
     int count = static_cast<int>(size % Shape::chunk_size);
     bool started = count > 0;
     T tree = zero_bytes<T>();
-    if (started) tree = warp_tree<T>(op, values_at(position + size - count), count);
+    if (started) tree = warp_tree<Shape::items, T>(op, values_at(position + size - count), count);
     for (int level = 1; (size >>= Shape::chunk_levels) != 0; ++level) {
       count = static_cast<int>(size % Shape::chunk_size);
       if (count == 0) continue;
       const T* nodes = chunk_at(level, position) + (size - count);
       const T rest = tree;
-      tree = warp_tree<T>(
+      tree = warp_tree<Shape::items, T>(
           op, [&](int i) { return i < count ? nodes[i] : rest; }, count + (started ? 1 : 0));
       started = true;
     }
@@ -162,8 +164,8 @@ struct RowTrees {
                  __ballot_sync(all_lanes, waiting && size <= lanes * Shape::items)) {
         const int served = __ffs(static_cast<int>(fit & team)) - 1;
         const int count = shuffle(static_cast<int>(size), served);
-        const T tree = team_tree<T>(op, values_at(shuffle(position, served)), 0,
-                                    served < 0 ? 0 : count, lanes);
+        const T tree = team_tree<Shape::items, T>(op, values_at(shuffle(position, served)), 0,
+                                                  served < 0 ? 0 : count, lanes);
         if (lane == served) own = tree;
         waiting = waiting && lane != served;
       }

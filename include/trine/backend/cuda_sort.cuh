@@ -66,6 +66,14 @@ struct BaseDigitExtractor<trine::detail::RadixKey<Order>, false> {
   }
 };
 
+// For speed alone: CUB's tile for float is what leaves room for three blocks' registers.
+#if CUB_MAJOR_VERSION == 3 && CUB_MINOR_VERSION == 0
+template <bool Descending, class Value, class Offset>
+struct detail::radix::policy_hub<
+    trine::detail::RadixKey<trine::detail::RadixOrder<float, Descending>>, Value, Offset>
+    : policy_hub<float, Value, Offset> {};
+#endif
+
 CUB_NAMESPACE_END
 
 namespace trine::detail {
