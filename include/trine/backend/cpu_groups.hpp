@@ -1,8 +1,10 @@
-// The order of groups.hpp on the CPU.
+// The order of groups.hpp on the CPU. Vector lanes take a run each, so the lengths of the groups
+// cost no branch.
 #pragma once
 
+#include <bit>
 #include <cstddef>
-#include <cstring>
+#include <utility>
 
 #include <trine/backend/cpu_turns.hpp>
 #include <trine/backend/groups.hpp>
@@ -11,35 +13,97 @@
 
 namespace trine::detail {
 
-// A chunk's results wait on the stack for its turn.
-template <class Key, class T>
-inline constexpr Index runs_in_a_chunk =
-    Index{1} << level_within(32768, group_run_length<Key, T>* greater(sizeof(T), std::size_t{4}));
+// Some runs, each reduced by itself, that wait on the stack for their turn.
+template <class T, int Length>
+class RunChunk {
+ public:
+  static constexpr Index most_runs =
+      Index{1} << level_within(32768, Length* greater(sizeof(T), std::size_t{4}));
 
-// Reduces each run of a chunk by itself. The groups that end go to `results`.
-template <int Length, class Values, class Op, class T>
-void reduce_runs(const Values& values, const Op& op, const Marks& ends, Range positions,
-                 Groups<T>* runs, T* results) {
-  vectorised([&] {
-    const Values local = values;
-    const Op local_op = op;
-    Groups<T>* run = runs;
-    T* to = results;
-    for (Index first = positions.first; first < positions.last; first += Length, ++run) {
-      const auto value_at = [&](int k) { return local(Position{{first + k}}); };
-      const auto count = static_cast<int>(lesser(positions.last - first, Index{Length}));
-      const auto bits =
-          static_cast<unsigned>(ends.from(first - positions.first)) & (~0U >> (32 - Length));
-      if (bits == 0) {
-        *run = reduce_run<Length, T>(local_op, Length, 0, value_at, [](int, const T&, bool) {});
-      } else {
-        *run = reduce_run<Length, T>(local_op, count, bits, value_at,
-                                     [&](int group, const T& rest, bool) { to[group] = rest; });
-        to += run->ended();
+  // `runs` is a power of two, and only the last may be short.
+  template <class Values, class Op>
+  RunChunk(const Values& values, const Op& op, const Marks& marks, Range positions, Index runs)
+      : runs_(runs) {
+    const Index whole = positions.size() / Length;
+    const auto left_over = static_cast<int>(positions.size() % Length);
+    vectorised([&] {
+      for (Index run = 0; run < runs; ++run) {
+        ends_[run] = static_cast<unsigned>(marks.from(run * Length)) & (~0U >> (32 - Length));
+      }
+      reduce_whole_runs(values, op, positions.first, whole,
+                        std::make_integer_sequence<int, Length>{});
+      for (Index run = 0; run < whole; ++run) {
+        nodes_.data()[run] = groups_of_run(ends_[run], Length, partial(run, Length - 1));
+      }
+    });
+    if (left_over > 0) reduce_short_run(values, op, positions.last - left_over, left_over);
+    Groups<T>* nodes = nodes_.data();
+    for (Index half = 1; half < runs; half *= 2) {
+      for (Index last = 2 * half - 1; last < runs; last += 2 * half) {
+        nodes[last] = JoinGroups{}(op, nodes[last - half], nodes[last]);
       }
     }
-  });
-}
+  }
+
+  const Groups<T>& node() { return nodes_.data()[runs_ - 1]; }
+
+  // The result of the group that ends at an offset in the chunk, after complete().
+  const T& result_at(Index offset) { return partial(offset >> level, offset & (Length - 1)); }
+
+  // Completes the first group that ends in each run. `prefix` is the chunk's.
+  template <class Op>
+  void complete(const Op& op, const Groups<T>& prefix) {
+    for (Index run = 0; run < runs_; ++run) {
+      if (ends_[run] == 0) continue;
+      const Groups<T> before = prefix_of(op, prefix, run);
+      T& result = partial(run, std::countr_zero(ends_[run]));
+      if (before.goes_on()) result = op(before.rest, result);
+    }
+  }
+
+ private:
+  static constexpr int level = std::countr_zero(unsigned{Length});
+  // Keeps the elements of one run out of one cache set.
+  static constexpr Index pitch = most_runs + (Length > 1 ? 16 : 0);
+
+  // What the group of an element has in its run, up to that element.
+  T& partial(Index run, Index k) { return partials_.data()[k * pitch + run]; }
+
+  template <class Values, class Op, int... K>
+  TRINE_INLINE void reduce_whole_runs(const Values values, const Op op, Index first, Index count,
+                                      std::integer_sequence<int, K...> /*each*/) {
+    TRINE_INDEPENDENT_ITERATIONS
+    for (Index run = 0; run < count; ++run) {
+      const unsigned ends = ends_[run];
+      const T elements[] = {values(Position{{first + run * Length + K}})...};
+      T rest = elements[0];
+      ((partial(run, K) = rest = extend_group(op, ends, K, rest, elements[K])), ...);
+    }
+  }
+
+  template <class Values, class Op>
+  void reduce_short_run(const Values& values, const Op& op, Index first, int count) {
+    const Index run = runs_ - 1;
+    T rest = blank<T>();
+    for (int k = 0; k < count; ++k) {
+      partial(run, k) = rest = extend_group(op, ends_[run], k, rest, values(Position{{first + k}}));
+    }
+    nodes_.data()[run] = groups_of_run(ends_[run], count, rest);
+  }
+
+  // Right in all but how many groups have ended, as it looks no further back than the last end.
+  template <class Op>
+  Groups<T> prefix_of(const Op& op, const Groups<T>& prefix, Index run) {
+    if (run == 0) return prefix;
+    const Groups<T>& node = nodes_.data()[run - 1];
+    return node.ended() > 0 ? node : JoinGroups{}(op, prefix_of(op, prefix, run & (run - 1)), node);
+  }
+
+  Index runs_;
+  unsigned ends_[most_runs];
+  Room<Groups<T>, most_runs> nodes_;  // the largest node that ends with each run
+  Room<T, Length * pitch> partials_;
+};
 
 // `ends` tells where a group ends, and `next_keys` gives the key after it. Writes that key and the
 // group's result for each group that ends in the piece, and moves the carry past the piece's runs.
@@ -47,48 +111,30 @@ template <class Ends, class NextKeys, class Values, class Op, class Key, class T
 void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values& values,
                        const Op& op, Key* keys_to, T* values_to, int threads,
                        Carry<Groups<T>>& carry) {
+  using Chunk = RunChunk<T, group_run_length<Key, T>>;
   constexpr Index length = group_run_length<Key, T>;
-
   const Range all = ends.domain.positions;
-  const Range all_runs{all.first / length, divide_up(all.last, length)};
+  const Range runs{all.first / length, divide_up(all.last, length)};
   const Index ended_earlier = carry.prefix().value.ended();
-  const auto join = adapt(JoinGroups{}, op);
-
-  const auto reduce_chunk = [&](Node chunk, Turn turn) {
-    const Range positions = intersection(all, {chunk.first * length, chunk.range().last * length});
-    const Index count = chunk.range().size();
+  const Sharing sharing =
+      share_leaves(threads, runs.size(), length * (sizeof(Key) + sizeof(T)), Chunk::most_runs);
+  run_in_turns(sharing, runs, [&](Node node, Turn turn) {
+    const Range positions = intersection(all, {node.first * length, node.range().last * length});
     const Marks marks(ends, positions);
-    Room<Groups<T>, runs_in_a_chunk<Key, T>> runs;
-    Room<Groups<T>, runs_in_a_chunk<Key, T> / 4 + 1> work;
-    Room<T, runs_in_a_chunk<Key, T> * group_run_length<Key, T>> results;
-    reduce_runs<group_run_length<Key, T>>(values, op, marks, positions, runs.data(),
-                                          results.data());
-    const Groups<T> node = fold(join, runs.data(), count, work.data());
+    Chunk chunk(values, op, marks, positions, node.range().size());
     Prefix<Groups<T>> prefix;
     turn([&] {
       prefix = carry.prefix();
-      carry.add(join, chunk.level, node);
+      carry.add(adapt(JoinGroups{}, op), node.level, chunk.node());
     });
-    if (marks.count() == 0) return;
-
-    const Index ended_before = prefix.value.ended();
-    Carry<Groups<T>> within(prefix);
-    for (const Groups<T>* run = runs.data(); run != runs.data() + count; ++run) {
-      const Groups<T>& before = within.prefix().value;
-      if (before.goes_on() && run->ended() > 0) {
-        T& result = results.data()[before.ended() - ended_before];
-        result = op(before.rest, result);
-      }
-      within.add(join, 0, *run);
-    }
-    const Index offset = ended_before - ended_earlier;
-    std::memcpy(values_to + offset, results.data(),
-                static_cast<std::size_t>(marks.count()) * sizeof(T));
-    marks.pack(next_keys, keys_to + offset);
-  };
-  run_in_turns(share_leaves(threads, all_runs.size(), length * (sizeof(Key) + sizeof(T)),
-                            runs_in_a_chunk<Key, T>),
-               all_runs, reduce_chunk);
+    chunk.complete(op, prefix.value);
+    const Index offset = prefix.value.ended() - ended_earlier;
+    marks.visit([&chunk, next_keys, first = positions.first, keys = keys_to + offset,
+                 results = values_to + offset](Index rank, Index position) {
+      keys[rank] = next_keys(Position{{position}});
+      results[rank] = chunk.result_at(position - first);
+    });
+  });
 }
 
 }  // namespace trine::detail

@@ -48,13 +48,16 @@ __global__ void __launch_bounds__(GroupShape<Key, T>::threads, TUNE_GROUP_BLOCKS
   __syncwarp();
   Groups<T> groups = blank<Groups<T>>();
   if (chain.leaves.contains(run.first)) {
-    const Index left = values.domain.positions.last - run.first * length;
-    groups = reduce_run<length, T>(
-        op, static_cast<int>(lesser(left, Index{length})), row_ends >> own_column,
-        [&](int k) { return own.values[k]; },
-        [&](int group, const T& rest, bool is_end) {
-          if (is_end) results[slot + group] = rest;
-        });
+    const auto count =
+        static_cast<int>(lesser(values.domain.positions.last - run.first * length, Index{length}));
+    const unsigned own_ends = row_ends >> own_column & (all_lanes >> (warp_size - length));
+    int next = slot;
+#pragma unroll
+    for (int k = 0; k < length; ++k) {
+      if (k < count) groups.rest = extend_group(op, own_ends, k, groups.rest, own.values[k]);
+      if ((own_ends >> k & 1) != 0) results[next++] = groups.rest;
+    }
+    groups = groups_of_run(own_ends, count, groups.rest);
   } else if (run.first < chain.leaves.first) {
     groups = chain.carried_at(run.first);
   }

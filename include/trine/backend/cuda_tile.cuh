@@ -9,7 +9,7 @@
 #include <trine/backend/cuda_loop.cuh>
 
 #ifndef TUNE_BATCH
-#define TUNE_BATCH 32
+#define TUNE_BATCH 16
 #endif
 
 namespace trine::detail {

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include <trine/backend/prefix.hpp>
+#include <trine/math/integer.hpp>
 
 #ifndef TUNE_GROUP_BYTES
 #define TUNE_GROUP_BYTES 128
@@ -40,25 +41,20 @@ struct JoinGroups {
   }
 };
 
-// Reduces the first `count` values of a run. Bit k of `ends` is set if value k ends its group.
-// After each value, calls emit(groups ended before it, what its group has so far, whether it ends).
+// In these two, bit k of `ends` is set if element k of a run ends its group.
+
+// What the group of element k has in its run, from what the group of element k - 1 has.
 TRINE_ONE_SIDED
-template <int Length, class T, class Op, class ValueAt, class Emit>
-TRINE_HD TRINE_INLINE Groups<T> reduce_run(const Op& op, int count, unsigned ends,
-                                           const ValueAt& value_at, const Emit& emit) {
-  T rest = value_at(0);
-  int ended = 0;
-  bool is_end = true;
-  TRINE_UNROLL
-  for (int k = 0; k < Length; ++k) {
-    if (k >= count) break;
-    const T value = value_at(k);
-    rest = is_end ? value : static_cast<T>(op(rest, value));
-    is_end = (ends >> k & 1U) != 0;
-    emit(ended, rest, is_end);
-    ended += is_end ? 1 : 0;
-  }
-  return {2 * ended + (is_end ? 0 : 1), rest};
+template <class T, class Op>
+TRINE_HD TRINE_INLINE T extend_group(const Op& op, unsigned ends, int k, const T& before,
+                                     const T& value) {
+  return k == 0 || (ends & (1U << (k - 1))) != 0 ? value : static_cast<T>(op(before, value));
+}
+
+// `rest` is what extend_group gave for the last of the run's `count` elements.
+template <class T>
+TRINE_HD TRINE_INLINE Groups<T> groups_of_run(unsigned ends, int count, const T& rest) {
+  return {2 * math::popcount(ends) + 1 - static_cast<int>(ends >> (count - 1)), rest};
 }
 
 }  // namespace trine::detail

@@ -59,16 +59,16 @@ class Marks {
     return words_[offset >> 6] >> (offset & 63);
   }
 
-  // Writes what the body gives at each marked position.
-  template <class Body>
-  void pack(const Body& body, typename Body::Value* target) const {
+  // Calls visitor(how many marks come before it, position) for each marked position.
+  template <class Visitor>
+  void visit(const Visitor& visitor) const {
     vectorised([&] {
-      const Body local = body;
-      auto* to = target;
+      const Visitor local = visitor;
+      Index rank = 0;
       for (Index word = 0, words = word_count_; word < words; ++word) {
         const Index first = first_ + 64 * word;
         for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
-          *to++ = local(local.domain.locate(first + std::countr_zero(bits)));
+          local(rank++, first + std::countr_zero(bits));
         }
       }
     });

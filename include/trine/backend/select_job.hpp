@@ -27,7 +27,9 @@ Index cpu_select(const Predicate& predicate, const Values& values, T* to, int th
       before = total;
       total += marks.count();
     });
-    marks.pack(values, to + before);
+    marks.visit([values, target = to + before](Index rank, Index position) {
+      target[rank] = values(values.domain.locate(position));
+    });
   });
   return total;
 }
