@@ -68,8 +68,7 @@ Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes, Index mos
   const std::size_t bytes = static_cast<std::size_t>(count) * leaf_bytes;
   const std::size_t useful =
       std::clamp(bytes / most_chunk_bytes, std::size_t{1}, static_cast<std::size_t>(threads));
-  const std::size_t chunk =
-      std::clamp(useful == 1 ? 0 : bytes / (4 * useful), least_chunk_bytes, most_chunk_bytes);
+  const std::size_t chunk = std::clamp(bytes / (4 * useful), least_chunk_bytes, most_chunk_bytes);
   return {static_cast<int>(useful),
           std::min(level_within(chunk, leaf_bytes), floor_log2(most_in_a_chunk))};
 }

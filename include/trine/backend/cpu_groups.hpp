@@ -30,7 +30,7 @@ class RunChunk {
       for (Index run = 0; run < runs; ++run) {
         ends_[run] = static_cast<unsigned>(marks.from(run * Length)) & (~0U >> (32 - Length));
       }
-      reduce_whole_runs(values, op, positions.first, whole,
+      reduce_whole_runs(values, op, positions.first, whole, partials_.data(),
                         std::make_integer_sequence<int, Length>{});
       for (Index run = 0; run < whole; ++run) {
         nodes_.data()[run] = groups_of_run(ends_[run], Length, partial(run, Length - 1));
@@ -71,20 +71,20 @@ class RunChunk {
 
   template <class Values, class Op, int... K>
   TRINE_INLINE void reduce_whole_runs(const Values values, const Op op, Index first, Index count,
+                                      T* __restrict partials,
                                       std::integer_sequence<int, K...> /*each*/) {
-    TRINE_INDEPENDENT_ITERATIONS
     for (Index run = 0; run < count; ++run) {
       const unsigned ends = ends_[run];
       const T elements[] = {values(Position{{first + run * Length + K}})...};
       T rest = elements[0];
-      ((partial(run, K) = rest = extend_group(op, ends, K, rest, elements[K])), ...);
+      ((partials[K * pitch + run] = rest = extend_group(op, ends, K, rest, elements[K])), ...);
     }
   }
 
   template <class Values, class Op>
   void reduce_short_run(const Values& values, const Op& op, Index first, int count) {
     const Index run = runs_ - 1;
-    T rest = blank<T>();
+    T rest = zero_bytes<T>();
     for (int k = 0; k < count; ++k) {
       partial(run, k) = rest = extend_group(op, ends_[run], k, rest, values(Position{{first + k}}));
     }

@@ -7,15 +7,11 @@
 #include <trine/backend/prefix.hpp>
 #include <trine/backend/sequence.hpp>
 
-#ifndef TUNE_CPU_TILE
-#define TUNE_CPU_TILE 4096
-#endif
-
 namespace trine::detail {
 
-// Small enough that the next tile's loads overlap this one's stores.
+// Small, so that memory works on later tiles while this one is computed.
 template <class T>
-inline constexpr int scan_tile_level = greater(level_within(TUNE_CPU_TILE, sizeof(T)),
+inline constexpr int scan_tile_level = greater(level_within(1024, sizeof(T)),
                                                lesser(level_within(65536, sizeof(T)), 6)) &
                                        ~1;
 
@@ -23,7 +19,6 @@ inline constexpr int scan_tile_level = greater(level_within(TUNE_CPU_TILE, sizeo
 template <bool Inclusive, class T, class Op>
 TRINE_INLINE void spread_fours(const Op& op, const T* from, const T* prefixes, Index groups,
                                T* to) {
-  TRINE_INDEPENDENT_ITERATIONS
   for (Index i = 0; i < groups; ++i) {
     const T a = from[4 * i];
     const T b = from[4 * i + 1];
@@ -54,6 +49,8 @@ T scan_tile(const Op& op, const T& prefix, const T* from, Index count, T* to) {
   return vectorised([&] {
     const Op local = op;
     Room<T, (Index{1} << scan_tile_level<T>) / 3 + 1> room;
+    prefetch_after(from, count);
+    prefetch_after(to, count);
     const T* below = from;
     T* level = room.data();
     for (Index size = count;; level += size) {

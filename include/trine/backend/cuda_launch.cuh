@@ -19,6 +19,11 @@ void check_cuda(int status, const char* action);
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
+inline constexpr int lane_levels = 5;
+
+__device__ __forceinline__ int own_lane() { return static_cast<int>(threadIdx.x) % warp_size; }
+__device__ __forceinline__ int own_warp() { return static_cast<int>(threadIdx.x) / warp_size; }
+
 // Below this many elements a thread takes just one, so that costly elements fill the card.
 inline constexpr Index many_elements = Index{1} << 19;
 

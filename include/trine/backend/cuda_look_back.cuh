@@ -10,16 +10,7 @@
 #include <trine/backend/cuda_launch.cuh>
 #include <trine/backend/prefix.hpp>
 
-#ifndef TUNE_SLEEP
-#define TUNE_SLEEP 100
-#endif
-
 namespace trine::detail {
-
-inline constexpr int lane_levels = 5;
-
-__device__ __forceinline__ int own_lane() { return static_cast<int>(threadIdx.x) % warp_size; }
-__device__ __forceinline__ int own_warp() { return static_cast<int>(threadIdx.x) / warp_size; }
 
 // A value on the board. Each word has four of its bytes and a mark, so no fence is needed.
 template <class T>
@@ -49,15 +40,15 @@ struct Post {
       }
       if (marked != 0) break;
 #if __CUDA_ARCH__ >= 700
-      if (TUNE_SLEEP > 0) __nanosleep(TUNE_SLEEP);
+      __nanosleep(100);
 #endif
     }
     memcpy(&value, parts, sizeof(T));
   }
 };
 
-// The lanes of a warp hold neighbouring nodes. They climb to the node over 2^Levels of them, and
-// each keeps the left halves that it met for the way down.
+// The lanes of a warp hold neighbouring nodes. They climb to the node over 2^Levels of them, which
+// ends up in their last lane, and each keeps the left halves that it met for the way down.
 template <class T, int Levels>
 class LaneTree {
  public:
@@ -65,15 +56,20 @@ class LaneTree {
   // the value of the carried node that it lies in, and a later one is never used.
   template <class Op>
   __device__ __forceinline__ T climb(const Op& op, Range leaves, Node node, T value) {
+    constexpr int lanes = 1 << Levels;
+    const int index = own_lane() % lanes;
+    const auto nodes_before = [&](Index position) {
+      const Index count = (position >> node.level) - (node.first >> node.level) + index;
+      return static_cast<int>(lesser(greater(count, Index{0}), Index{lanes}));
+    };
+    const int first = nodes_before(leaves.first);
+    const int last = nodes_before(leaves.last);
 #pragma unroll(unrolled)
     for (int step = 0; step < Levels; ++step) {
-      const T other = shuffle(value, own_lane() ^ (1 << step));
-      const bool upper = is_upper(step);
-      halves_.values[step] = other;
-      node = node.parent();
-      if (leaves.contains(node.range().last - 1)) {
-        value = op(upper ? other : value, upper ? value : other);
-      }
+      const int end = index | ((2 << step) - 1);
+      const T left = shuffle(value, own_lane() - index + end - (1 << step));
+      halves_.values[step] = left;
+      if (index == end && first <= end && end < last) value = op(left, value);
     }
     return value;
   }
@@ -175,35 +171,37 @@ struct Chain {
     return node.range().contains(leaves.last) ? handed_on : nullptr;
   }
 
-  // The prefix of the node that the calling warp holds, whose value is in lane 0. Every thread of
-  // the block must call it, once.
+  // The prefix of the node that the calling warp holds, whose value is in its last lane. Every
+  // thread of the block must call it, once.
   template <int WarpLevels, class Op>
   __device__ __forceinline__ Prefix<T> warp_prefix(const Op& op, const T& value) const {
     constexpr int warps = 1 << WarpLevels;
-    __shared__ alignas(Prefix<T>) unsigned char room[(warps + 1) * sizeof(Prefix<T>)];
-    Prefix<T>* shared = reinterpret_cast<Prefix<T>*>(room);
-    if (own_lane() == 0) shared[own_warp()].value = value;
+    __shared__ alignas(T) unsigned char room[warps * (sizeof(T) + sizeof(Prefix<T>))];
+    T* values = reinterpret_cast<T*>(room);
+    auto* prefixes = reinterpret_cast<Prefix<T>*>(values + warps);
+    if (own_lane() == warp_size - 1) values[own_warp()] = value;
     __syncthreads();
     // One warp posts while another reads, so that no post waits for more than it is made of.
     const Node node = part(own_lane() % warps, tile_level - WarpLevels);
     LaneTree<T, WarpLevels> tree;
-    if (own_warp() == 0) post(op, tree.climb(op, leaves, node, shared[own_lane() % warps].value));
+    const auto climb = [&] { return tree.climb(op, leaves, node, values[own_lane() % warps]); };
+    if (own_warp() == 0) post(op, climb());
     if (own_warp() == warps - 1) {
       const Prefix<T> prefix = look_back(op);
-      if (own_lane() == 0) shared[warps] = prefix;
+      climb();
+      if (own_lane() < warps) {
+        prefixes[own_lane()] =
+            needs(node) ? tree.descend(op, prefix, node.level, table_for(node)) : prefix;
+      }
     }
     __syncthreads();
-    if constexpr (warps == 1) return shared[warps];
-    if (own_warp() == 0 && own_lane() < warps && needs(node)) {
-      shared[own_lane()] = tree.descend(op, shared[warps], node.level, table_for(node));
-    }
-    __syncthreads();
-    return shared[own_warp()];
+    return prefixes[own_warp()];
   }
 
  private:
   __device__ __forceinline__ Post<T>& post_of(Node node) const {
     Index at = (node.first >> node.level) - (leaves.first >> node.level);
+#pragma unroll 1
     for (int level = tile_level; level < node.level; level += lane_levels) {
       at += posts(leaves.size(), level);
     }
@@ -229,15 +227,15 @@ struct Chain {
     }
   }
 
-  // Posts the tile's node, and each higher one that the tile ends.
+  // Posts the tile's node, which the last lane holds, and each higher one that the tile ends.
   template <class Op>
   __device__ __forceinline__ void post(const Op& op, T value) const {
     if (part(0, tile_level).range().last > leaves.last) return;
 #pragma unroll 1
     for (int level = tile_level;; level += lane_levels) {
-      const Node node = neighbour(level);
-      if (own_lane() == digit(level)) post_of(node).write(value);
+      if (own_lane() == warp_size - 1) post_of({part(0, 0).first, level}).write(value);
       if (digit(level) != warp_size - 1) return;
+      const Node node = neighbour(level);
       fetch(node, value);
       value = LaneTree<T, lane_levels>().climb(op, leaves, node, value);
     }
@@ -250,23 +248,12 @@ struct Chain {
     Prefix<T> prefix = initial;
     if (tile.first == 0) return prefix;
     const int top = (63 - __clzll(tile.first) - tile_level) / lane_levels;
-#ifdef TUNE_NEAR_FIRST
-    T nearest = prefix.value;
-#endif
 #pragma unroll 1
     for (int level = tile_level + top * lane_levels; level >= tile_level; level -= lane_levels) {
-#ifdef TUNE_NEAR_FIRST
-      if (level == tile_level + lesser(top, 1) * lane_levels) fetch(neighbour(tile_level), nearest);
-#endif
       if (digit(level) == 0) continue;
       const Node node = neighbour(level);
-#ifdef TUNE_NEAR_FIRST
-      T value = nearest;
-      if (level != tile_level)
-#else
       T value = prefix.value;
-#endif
-        fetch(node, value);
+      fetch(node, value);
       LaneTree<T, lane_levels> tree;
       tree.climb(op, {leaves.first, tile.first}, node, value);
       if (own_lane() == digit(level)) prefix = tree.descend(op, prefix, level, table_for(tile));

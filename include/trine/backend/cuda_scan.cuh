@@ -3,21 +3,10 @@
 
 #include <trine/backend/cuda_tile.cuh>
 
-#ifndef TUNE_SCAN_BYTES
-#define TUNE_SCAN_BYTES 128
-#endif
-#ifndef TUNE_SCAN_WARPS
-#define TUNE_SCAN_WARPS 3
-#endif
-#ifndef TUNE_SCAN_BLOCKS
-#define TUNE_SCAN_BLOCKS 1
-#endif
-
 namespace trine::detail {
 
 template <class T>
-using ScanShape =
-    TileShape<run_level(sizeof(T), TUNE_SCAN_BYTES), warp_levels_for(sizeof(T), TUNE_SCAN_WARPS)>;
+using ScanShape = TileShape<run_level(sizeof(T)), T>;
 
 template <int Count, class T, class Op>
 __device__ __forceinline__ T fold_run(const Op& op, const T* values) {
@@ -49,7 +38,7 @@ __device__ __forceinline__ T walk_run(const Chain<T>& chain, const Op& op, Index
                                       const Prefix<T>* prefix, T* values) {
   Uninitialised<T, Levels + 1> nodes;
   const int count = static_cast<int>(lesser(Index{1} << Levels, chain.leaves.last + 1 - first));
-  T value = blank<T>();
+  T value = zero_bytes<T>();
 #pragma unroll 1
   for (int i = 0; i < count; ++i) {
     const bool is_carried = first + i < chain.leaves.first;
@@ -76,7 +65,7 @@ __device__ __forceinline__ T walk_run(const Chain<T>& chain, const Op& op, Index
 }
 
 template <bool Inclusive, class Input, class Output, class Op, class T = typename Input::Value>
-__global__ void __launch_bounds__(ScanShape<T>::threads, TUNE_SCAN_BLOCKS)
+__global__ void __maxnreg__(ScanShape<T>::registers)
     scan_kernel(const __grid_constant__ Input input, Index shift,
                 const __grid_constant__ Output output, const __grid_constant__ Op op,
                 const __grid_constant__ Chain<T> chain) {
@@ -88,7 +77,7 @@ __global__ void __launch_bounds__(ScanShape<T>::threads, TUNE_SCAN_BLOCKS)
   const Node run = chain.part(static_cast<int>(threadIdx.x), Shape::item_levels);
   const bool is_whole = chain.leaves.contains(run.range());
   T* values = buffer.own_run();
-  T node = blank<T>();
+  T node = zero_bytes<T>();
   if (is_whole) {
     node = fold_run<Shape::items>(op, values);
   } else if (run.range().last <= chain.leaves.first) {

@@ -4,16 +4,6 @@
 #include <trine/backend/cuda_tile.cuh>
 #include <trine/core/routine.hpp>
 
-#ifndef TUNE_SELECT_BYTES
-#define TUNE_SELECT_BYTES 128
-#endif
-#ifndef TUNE_SELECT_WARPS
-#define TUNE_SELECT_WARPS 3
-#endif
-#ifndef TUNE_SELECT_BLOCKS
-#define TUNE_SELECT_BLOCKS 1
-#endif
-
 namespace trine::detail {
 
 template <class T>
@@ -32,39 +22,25 @@ struct Mark {
   }
 };
 
-__device__ __forceinline__ int marks_below(unsigned marks, int lane) {
-  return __popc(marks & ((1U << lane) - 1));
-}
-
-// Packs the marked values of the warp's rows at the start of the buffer, and returns how many.
-// Calls note(row, the row's marks, the count before the row) in every lane.
-template <class Shape, class Body, class Buffer, class Note>
-__device__ __forceinline__ int pack_rows(const Body& body, Index first, Buffer& buffer,
-                                         const Note& note) {
-  int count = 0;
-  visit_rows<Shape>(body, first, [&](int row, const typename Body::Value* element) {
-    const bool is_marked = element != nullptr && element->is_marked;
-    const unsigned marks = __ballot_sync(all_lanes, is_marked);
-    if (is_marked) buffer[count + marks_below(marks, own_lane())] = element->value;
-    note(row, marks, count);
-    count += __popc(marks);
-  });
-  return count;
-}
-
 template <class T>
-using SelectShape = TileShape<run_level(sizeof(T), TUNE_SELECT_BYTES), TUNE_SELECT_WARPS>;
+using SelectShape = TileShape<run_level(sizeof(T)), Index>;
 
 // The chain counts marks, and its leaves are the piece's positions counted from 0.
 template <class Body, class T>
-__global__ void __launch_bounds__(SelectShape<T>::threads, TUNE_SELECT_BLOCKS)
+__global__ void __maxnreg__(SelectShape<T>::registers)
     select_kernel(const __grid_constant__ Body body, const __grid_constant__ Chain<Index> chain,
                   T* to, Index* total) {
   using Shape = SelectShape<T>;
   const Node rows = chain.part(own_warp(), Shape::item_levels + lane_levels);
   WarpBuffer<T, Shape> buffer;
-  const int count = pack_rows<Shape>(body, body.domain.positions.first + rows.first, buffer,
-                                     [](int, unsigned, int) {});
+  int count = 0;
+  visit_rows<Shape>(body, body.domain.positions.first + rows.first,
+                    [&](int /*row*/, const Marked<T>* element) {
+                      const bool is_marked = element != nullptr && element->is_marked;
+                      const unsigned marks = __ballot_sync(all_lanes, is_marked);
+                      if (is_marked) buffer[count + marks_below(marks)] = element->value;
+                      count += __popc(marks);
+                    });
   const auto add = [](Index a, Index b) { return a + b; };
   const Index before = chain.template warp_prefix<Shape::warp_levels>(add, count).value;
   if (!chain.needs(rows)) return;

@@ -8,30 +8,25 @@
 #include <trine/backend/cuda_look_back.cuh>
 #include <trine/backend/cuda_loop.cuh>
 
-#ifndef TUNE_BATCH
-#define TUNE_BATCH 16
-#endif
-
 namespace trine::detail {
 
-// The tile of a kernel whose threads take 2^ItemLevels elements each.
-template <int ItemLevels, int WarpLevels>
+// The tile of a kernel whose threads take 2^ItemLevels elements each, and combine values of type T.
+template <int ItemLevels, class T>
 struct TileShape {
   static constexpr int item_levels = ItemLevels;
-  static constexpr int warp_levels = WarpLevels;
-  static constexpr int level = ItemLevels + lane_levels + WarpLevels;
-  static constexpr int items = 1 << ItemLevels;
-  static constexpr int warps = 1 << WarpLevels;
+  static constexpr int warp_levels = sizeof(T) <= 2048 ? 3 : 0;  // bounded by shared memory
+  static constexpr int level = item_levels + lane_levels + warp_levels;
+  static constexpr int items = 1 << item_levels;
+  static constexpr int warps = 1 << warp_levels;
   static constexpr int threads = warps * warp_size;
-  static constexpr int batch = lesser(items, TUNE_BATCH);  // rows that are loaded at once
+  // A tile spends most of its life waiting, so speed comes from how many are under way. With 40
+  // registers, shared memory sets that number.
+  static constexpr int registers =
+      item_levels == 5 ? 40 : (item_levels == 4 ? 48 : (item_levels > 0 ? 80 : 255));
 };
 
 // Shared memory bounds the values that a block's warps exchange.
 inline constexpr std::size_t most_scanned_bytes = 16384;
-
-constexpr int warp_levels_for(std::size_t value_bytes, int wanted) {
-  return value_bytes <= 4096 ? wanted : 0;
-}
 
 template <class T, class... Parameters>
 inline constexpr const char* single_pass_obstacle =
@@ -39,9 +34,13 @@ inline constexpr const char* single_pass_obstacle =
     : fits_in_a_launch<T, Parameters...> ? nullptr
                                          : too_large_for_a_launch;
 
+// How many lower lanes have their bit set.
+__device__ __forceinline__ int marks_below(unsigned marks) {
+  return __popc(marks & ((1U << own_lane()) - 1));
+}
+
 // A warp's elements in shared memory. Padding keeps both rows and runs free of bank conflicts.
-// `Id` tells apart two buffers of one type.
-template <class T, class Shape, int Id = 0, int Items = Shape::items>
+template <class T, class Shape, int Items = Shape::items>
 class WarpBuffer {
  public:
   __device__ __forceinline__ WarpBuffer() {
@@ -72,8 +71,8 @@ class WarpBuffer {
 };
 
 // With one element for each thread, which may be large, the thread keeps it, and where it belongs.
-template <class T, class Shape, int Id>
-class WarpBuffer<T, Shape, Id, 1> {
+template <class T, class Shape>
+class WarpBuffer<T, Shape, 1> {
  public:
   __device__ __forceinline__ T& operator[](int i) {
     index_ = i;
@@ -102,7 +101,7 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
   if (Shape::items > 1 && body.domain.positions.contains(all) &&
       (!Body::has_edges || body.domain.interior.axes[0].contains(all))) {
     // Locating a position of a higher rank takes much code.
-    constexpr int batch = Body::rank == 1 ? Shape::batch : lesser(Shape::batch, 4);
+    constexpr int batch = lesser(Shape::items, Body::rank == 1 ? 16 : 4);
 #pragma unroll 1
     for (int row = 0; row < Shape::items; row += batch) {
       Position positions[batch];

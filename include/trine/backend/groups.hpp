@@ -4,30 +4,39 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <trine/backend/prefix.hpp>
 #include <trine/math/integer.hpp>
 
-#ifndef TUNE_GROUP_BYTES
-#define TUNE_GROUP_BYTES 128
-#endif
-
 namespace trine::detail {
 
 template <class Key, class T>
-inline constexpr int group_run_level = run_level(greater(sizeof(Key), sizeof(T)), TUNE_GROUP_BYTES);
+inline constexpr int group_run_level = run_level(greater(sizeof(Key), sizeof(T)));
 
 template <class Key, class T>
 inline constexpr int group_run_length = 1 << group_run_level<Key, T>;
 
 // What some neighbouring runs leave for later ones.
 template <class T>
-struct Groups {
-  Index tally;  // two for each group that ends in them, and one if the last goes on
-  T rest;       // what they have of a group that goes on
+class Groups {
+ public:
+  // `tally` counts two for each group that ends in them, and one if the last goes on.
+  TRINE_HD TRINE_INLINE Groups(Index tally, const T& given_rest)
+      : rest(given_rest),
+        low_(static_cast<std::uint32_t>(tally)),
+        high_(static_cast<std::uint32_t>(tally >> 32)) {}
 
-  [[nodiscard]] TRINE_HD Index ended() const { return tally >> 1; }
-  [[nodiscard]] TRINE_HD bool goes_on() const { return (tally & 1) != 0; }
+  [[nodiscard]] TRINE_HD Index tally() const { return Index{high_} << 32 | low_; }
+  [[nodiscard]] TRINE_HD Index ended() const { return tally() >> 1; }
+  [[nodiscard]] TRINE_HD bool goes_on() const { return (low_ & 1) != 0; }
+
+  T rest;  // what they have of a group that goes on
+
+ private:
+  // In halves, so that a four-byte T brings no padding to move between threads.
+  std::uint32_t low_;
+  std::uint32_t high_;
 };
 
 // A rule that makes an operator on values one on Groups. It never combines two groups' values.
@@ -36,8 +45,9 @@ struct JoinGroups {
   template <class Op, class T>
   TRINE_HD TRINE_INLINE Groups<T> operator()(const Op& op, const Groups<T>& a,
                                              const Groups<T>& b) const {
-    const bool same_group = a.goes_on() && b.tally == 1;
-    return {2 * a.ended() + b.tally, same_group ? static_cast<T>(op(a.rest, b.rest)) : b.rest};
+    const bool same_group = a.goes_on() && b.tally() == 1;
+    return {(a.tally() & ~Index{1}) + b.tally(),
+            same_group ? static_cast<T>(op(a.rest, b.rest)) : b.rest};
   }
 };
 

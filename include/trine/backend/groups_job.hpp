@@ -56,7 +56,8 @@ class GroupsJob final
   void run_on_device(Piece& piece) override {
     if constexpr (obstacle == nullptr) {
       const auto operands = this->template body<void>(Leading{}, piece);
-      cuda_reduce_groups(piece, body_over<0, Marked<Key>>(adapt(Mark{}, Separates{}), operands),
+      cuda_reduce_groups(piece, body_over<0, bool>(Separates{}, operands),
+                         body_over<0, Key>(Leading{}, operands),
                          body_over<1, T>(Leading{}, operands), on_device(op_),
                          own_elements<2>(operands), own_elements<3>(operands), carry_);
     }
@@ -76,7 +77,7 @@ class GroupsJob final
   }
 
   const Op& op_;
-  Carry<Groups<T>> carry_{{{0, blank<T>()}, true}};
+  Carry<Groups<T>> carry_{{{0, zero_bytes<T>()}, true}};
   Packing packing_;
 };
 

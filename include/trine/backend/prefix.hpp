@@ -10,26 +10,16 @@
 #include <cstring>
 #include <vector>
 
+#include <trine/backend/body.hpp>
 #include <trine/backend/tree.hpp>
 #include <trine/core/config.hpp>
 
 namespace trine::detail {
 
-// A value of a type that need have no default constructor.
-template <class T>
-TRINE_HD TRINE_INLINE T blank() {
-  union Room {
-    unsigned char bytes[sizeof(T)];
-    T value;
-    TRINE_HD Room() : bytes{} {}
-  };
-  return Room().value;
-}
-
 // The prefix at position 0 does not exist unless there is an initial value.
 template <class T>
 struct Prefix {
-  T value = blank<T>();
+  T value = zero_bytes<T>();
   bool exists = false;
 
   TRINE_ONE_SIDED
@@ -103,8 +93,8 @@ constexpr int level_within(std::size_t bytes, std::size_t leaf_bytes) {
 }
 
 // The level of the run of neighbouring elements that one GPU thread takes.
-constexpr int run_level(std::size_t element_bytes, std::size_t bytes = 128) {
-  return element_bytes > 32 ? 0 : lesser(level_within(bytes, element_bytes), 5);
+constexpr int run_level(std::size_t element_bytes) {
+  return element_bytes > 32 ? 0 : lesser(level_within(128, element_bytes), 5);
 }
 
 // The largest node that starts a range, up to a level.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <trine/backend/call.hpp>
@@ -63,6 +64,18 @@ class Room {
  private:
   alignas(greater(alignof(T), std::size_t{64})) unsigned char bytes_[Count * sizeof(T)];
 };
+
+// Asks the cache for the values that lie a little beyond these, whether or not there are any.
+template <class T>
+TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count) {
+#if defined(__GNUC__)
+  constexpr std::uintptr_t distance = 2048;
+  const auto first = reinterpret_cast<std::uintptr_t>(values) + distance;
+  for (std::size_t byte = 0; byte < static_cast<std::size_t>(count) * sizeof(T); byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const void*>(first + byte));
+  }
+#endif
+}
 
 // What the body gives at these positions: where it lies if it can, and otherwise in `room`.
 template <class Body, class T = typename Body::Value>
