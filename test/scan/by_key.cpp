@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <vector>
 
 #include "scan/oracles.hpp"
@@ -111,6 +112,14 @@ TEST_MODES("reduce_by_key sums a huge group of floats exactly, under its first k
   const auto [first_keys, sums] = trine::reduce_by_key(mode, Plus{}, keys, ones);
   CHECK(support::same_bits(first_keys.to_vector(), std::vector{-0.0F}));
   CHECK(sums.to_vector() == std::vector{static_cast<float>(size)});
+}
+
+TEST_MODES("reduce_by_key takes indices as values") {
+  const std::vector<int> keys = random_keys(50'001, 70, 3);
+  std::vector<Index> positions(keys.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  check_groups(trine::reduce_by_key(mode, trine::Min{}, keys, trine::indices(keys.size())),
+               serially<Index>([](Index a, Index /*later*/) { return a; }, keys, positions));
 }
 
 TEST_MODES("reduce_by_key refuses lengths that differ") {

@@ -20,9 +20,11 @@ class RunChunk {
   static constexpr Index most_runs =
       Index{1} << level_within(32768, Length* greater(sizeof(T), std::size_t{4}));
 
-  // `runs` is a power of two, and only the last may be short.
-  template <class Values, class Op>
-  RunChunk(const Values& values, const Op& op, const Marks& marks, Range positions, Index runs)
+  // `runs` is a power of two, and only the last may be short. look_ahead(first, count) is called
+  // before each block of positions, to keep memory busy meanwhile.
+  template <class Values, class Op, class LookAhead>
+  RunChunk(const Values& values, const Op& op, const Marks& marks, Range positions, Index runs,
+           const LookAhead& look_ahead)
       : runs_(runs) {
     const Index whole = positions.size() / Length;
     const auto left_over = static_cast<int>(positions.size() % Length);
@@ -30,8 +32,12 @@ class RunChunk {
       for (Index run = 0; run < runs; ++run) {
         ends_[run] = static_cast<unsigned>(marks.from(run * Length)) & (~0U >> (32 - Length));
       }
-      reduce_whole_runs(values, op, positions.first, whole, partials_.data(),
-                        std::make_integer_sequence<int, Length>{});
+      for (Index run = 0; run < whole; run += block) {
+        const Index first = positions.first + run * Length;
+        look_ahead(first, block * Length);
+        reduce_whole_runs(values, op, first, lesser(whole - run, block), ends_ + run,
+                          partials_.data() + run, std::make_integer_sequence<int, Length>{});
+      }
       for (Index run = 0; run < whole; ++run) {
         nodes_.data()[run] = groups_of_run(ends_[run], Length, partial(run, Length - 1));
       }
@@ -62,6 +68,7 @@ class RunChunk {
   }
 
  private:
+  static constexpr Index block = 16;  // runs, which fill the widest vector
   static constexpr int level = std::countr_zero(unsigned{Length});
   // Keeps the elements of one run out of one cache set.
   static constexpr Index pitch = most_runs + (Length > 1 ? 16 : 0);
@@ -70,11 +77,12 @@ class RunChunk {
   T& partial(Index run, Index k) { return partials_.data()[k * pitch + run]; }
 
   template <class Values, class Op, int... K>
-  TRINE_INLINE void reduce_whole_runs(const Values values, const Op op, Index first, Index count,
-                                      T* __restrict partials,
-                                      std::integer_sequence<int, K...> /*each*/) {
+  TRINE_INLINE static void reduce_whole_runs(const Values values, const Op op, Index first,
+                                             Index count, const unsigned* run_ends,
+                                             T* __restrict partials,
+                                             std::integer_sequence<int, K...> /*each*/) {
     for (Index run = 0; run < count; ++run) {
-      const unsigned ends = ends_[run];
+      const unsigned ends = run_ends[run];
       const T elements[] = {values(Position{{first + run * Length + K}})...};
       T rest = elements[0];
       ((partials[K * pitch + run] = rest = extend_group(op, ends, K, rest, elements[K])), ...);
@@ -121,7 +129,16 @@ void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values
   run_in_turns(sharing, runs, [&](Node node, Turn turn) {
     const Range positions = intersection(all, {node.first * length, node.range().last * length});
     const Marks marks(ends, positions);
-    Chunk chunk(values, op, marks, positions, node.range().size());
+    const auto look_ahead = [&](Index first, Index count) {
+      if constexpr (requires { cursor_of<0>(values).data; }) {
+        prefetch_after(cursor_of<0>(values).data + first, count);
+      }
+      // Only a lone thread knows that the next chunk is its own.
+      if (sharing.threads > 1) return;
+      prefetch_after<false>(cursor_of<0>(ends).keys + first, count,
+                            positions.size() * bytes_of<Key>);
+    };
+    Chunk chunk(values, op, marks, positions, node.range().size(), look_ahead);
     Prefix<Groups<T>> prefix;
     turn([&] {
       prefix = carry.prefix();

@@ -65,14 +65,16 @@ class Room {
   alignas(greater(alignof(T), std::size_t{64})) unsigned char bytes_[Count * sizeof(T)];
 };
 
-// Asks the cache for the values that lie a little beyond these, whether or not there are any.
-template <class T>
-TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count) {
+// Asks for the memory that lies `distance` bytes beyond these values, whether or not there is any.
+// What is needed soon goes to the first-level cache, and the rest to the second.
+template <bool Soon = true, class T>
+TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count,
+                                 [[maybe_unused]] Index distance = 2048) {
 #if defined(__GNUC__)
-  constexpr std::uintptr_t distance = 2048;
-  const auto first = reinterpret_cast<std::uintptr_t>(values) + distance;
-  for (std::size_t byte = 0; byte < static_cast<std::size_t>(count) * sizeof(T); byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const void*>(first + byte));
+  const auto first = reinterpret_cast<std::uintptr_t>(values);
+  for (Index byte = distance; byte < distance + count * bytes_of<T>; byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const void*>(first + static_cast<std::uintptr_t>(byte)), 0,
+                       Soon ? 3 : 2);
   }
 #endif
 }
