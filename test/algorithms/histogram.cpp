@@ -19,7 +19,8 @@ template <class T>
 Counts by_division(Index count, Wide low, Wide high, const std::vector<T>& values, T scale = 1) {
   Counts counts(count);
   for (const T value : values) {
-    const auto x = static_cast<Wide>(value * scale);
+    const auto scaled = value * scale;
+    const auto x = static_cast<Wide>(scaled);
     if (low <= x && x < high) ++counts[static_cast<Index>((x - low) * count / (high - low))];
   }
   return counts;
