@@ -25,10 +25,12 @@ struct Wander {
   }
 };
 
-// Long on one element in 1,024, so that a GPU has few lanes busy, as with a rare slow path.
-struct Stagger {
+// Gives the GPU more steps than the CPU, so that it stands for a slower card.
+struct Handicapped {
+  Index cpu_steps;
+  Index gpu_steps;
   TRINE_HD double operator()(float start) const {
-    return Wander{start == 0.5F ? 20'000 : 0}(start);
+    return Wander{TRINE_DEVICE_PASS ? gpu_steps : cpu_steps}(start);
   }
 };
 
@@ -90,10 +92,15 @@ BENCH_GPU("machine/host-data") {
   compare_sharing("Close rates, GPU limited by copies", true,
                   [&](trine::Where where) { wander(where, steps); });
 
-  // With few elements, each long, neither side is limited by copies.
-  compare_sharing("Close rates, both computing", true, [&](trine::Where where) {
-    bench::keep(trine::sum(where, Stagger{}, trine::slice(x, 0, 1 << 22)));
-  });
+  // No compute-bound work takes a large card as long as it takes the CPU, unless it is made to.
+  Handicapped routine{200, 20'000};
+  const auto handicapped = [&](trine::Where where) {
+    bench::keep(trine::sum(where, routine, trine::slice(x, 0, 1 << 23)));
+  };
+  const double lead = bench::seconds([&] { handicapped(parallel_cpu); }) /
+                      bench::seconds([&] { handicapped(gpu); });
+  routine.gpu_steps = static_cast<Index>(static_cast<double>(routine.gpu_steps) * lead);
+  compare_sharing("Close rates, GPU given extra steps", true, handicapped);
 }
 
 BENCH_GPU("machine/planning") {

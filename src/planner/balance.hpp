@@ -29,6 +29,10 @@ class Balance {
   void note_fed(Index rows) { fed_ += rows; }
   void note_retired(Index rows) { retired_ += rows; }
 
+  [[nodiscard]] double device_portion(Index rows) const {
+    return static_cast<double>(fed_) / static_cast<double>(rows);
+  }
+
   // Whether the CPU's rate is due to be measured, even though a device could take a piece.
   [[nodiscard]] bool cpu_is_due() const {
     return fed_ > 0 && (!measured_ || cpu_seconds_ < seconds_since(start_) / 32);

@@ -9,6 +9,7 @@
 
 #include "message.hpp"
 #include "planner/balance.hpp"
+#include "planner/sharing.hpp"
 #include "trace.hpp"
 
 namespace trine::detail {
@@ -46,6 +47,7 @@ struct Flight {
 class Pipeline {
  public:
   explicit Pipeline(Plan& plan) : plan_(plan), job_(plan.job) {
+    if (plan.with_cpu) trial_.emplace(job_);
     for (const Share& share : plan.shares) cut(feeders_.emplace_back(Feeder{share, share.rows}));
     plan.reserve();
     for (Feeder& feeder : feeders_) open_slots(feeder);
@@ -56,8 +58,7 @@ class Pipeline {
   void run() {
     try {
       for (Feeder& feeder : feeders_) order_slots(feeder);
-      if (plan_.with_cpu)
-        balance_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
+      if (is_shared()) balance_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
       while (rows_left() > 0 || !flights_.empty()) step();
     } catch (...) {
       abandon();
@@ -67,6 +68,7 @@ class Pipeline {
     for_each_staged_output(
         [](Storage& storage, const Footprint& all) { storage.end_host_write(all); });
     plan_.return_results();
+    if (trial_) trial_->finish(balance_ ? balance_->device_portion(plan_.all_rows().size()) : 1);
   }
 
  private:
@@ -97,6 +99,8 @@ class Pipeline {
     return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
   }
 
+  [[nodiscard]] bool is_shared() const { return trial_ && trial_->shares(); }
+
   [[nodiscard]] Index rows_left() const {
     Index rows = 0;
     for (const Feeder& feeder : feeders_) rows += feeder.left.size();
@@ -109,8 +113,7 @@ class Pipeline {
     const Index most_staged =
         std::clamp(staged_bytes(all) / 8, Index{1} << 20, lane_bytes - (Index{64} << 10));
     const Index most_bytes = feeder.share.spare_bytes / pieces_in_flight;
-    const Index most_rows =
-        plan_.with_cpu ? std::max(all.size() / 48, rows_of(1 << 15)) : all.size();
+    const Index most_rows = is_shared() ? std::max(all.size() / 48, rows_of(1 << 15)) : all.size();
     const auto fits = [&](Range rows) {
       const Index staged = staged_bytes(rows);
       return rows.size() <= most_rows && staged <= most_staged &&
@@ -167,7 +170,8 @@ class Pipeline {
 
   static void order_slots(Feeder& feeder) {
     Queue& main = *feeder.share.worker.queue;
-    const Fence prepared = main.borrowed() ? main.mark() : main.latest();
+    // A new fence, since the queue may have been told to wait for uploads after its latest one.
+    const Fence prepared = main.mark();
     for (Slot& slot : feeder.slots) {
       slot.lane->queue().order_after(prepared);
       for (const Fence& fence : slot.block.pending) slot.lane->queue().order_after(fence);
@@ -325,6 +329,7 @@ class Pipeline {
   std::deque<Feeder> feeders_;
   std::vector<std::byte*> host_bases_;  // one for each operand
   std::deque<Flight> flights_;          // oldest first
+  std::optional<SharingTrial> trial_;
   std::optional<Balance> balance_;
   bool started_ = false;  // whether any output may have changed
 };

@@ -49,30 +49,11 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to)
 }
 
 #if TRINE_X86_TARGETS
-// The float sum by hand: AVX2 shuffles cheaply only within 16 bytes, which the compiler's pattern
-// for fours does not exploit.
+Index add_fours(const float* from, Index groups, float* to);
+
 TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
                                float* to) {
-  using Eight [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = float;
-  const auto add_pairs = [](Eight& a, const Eight& b) {
-    a = Eight{a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]} +
-        Eight{a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]};
-  };
-  Index done = 0;
-  for (; groups - done >= 8; done += 8) {
-    // Short bursts from main memory outrun the hardware's prefetcher.
-    __builtin_prefetch(from + 4 * done + 512);
-    __builtin_prefetch(from + 4 * done + 528);
-    const Eight* four = reinterpret_cast<const Eight*>(from + 4 * done);
-    Eight sums = four[0];
-    Eight right = four[2];
-    add_pairs(sums, four[1]);
-    add_pairs(right, four[3]);
-    add_pairs(sums, right);
-    *reinterpret_cast<Eight*>(to + done) =
-        Eight{sums[0], sums[4], sums[1], sums[5], sums[2], sums[6], sums[3], sums[7]};
-  }
-  return done;
+  return groups >= 8 ? add_fours(from, groups, to) : 0;
 }
 #endif
 

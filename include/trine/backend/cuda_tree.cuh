@@ -18,7 +18,7 @@ template <class T>
 struct TreeShape {
   static constexpr int lane_levels = 5;
   static constexpr int warp_levels = sizeof(T) <= 4096 ? 3 : 0;  // bounded by shared memory
-  static constexpr int item_levels = sizeof(T) <= 64 ? 2 : 0;
+  static constexpr int item_levels = sizeof(T) <= 8 ? 3 : (sizeof(T) <= 64 ? 2 : 0);
   static constexpr int threads = 1 << (lane_levels + warp_levels);
   static constexpr int items = 1 << item_levels;
 };
@@ -111,6 +111,9 @@ struct Climb {
   Index first_tile;
   T* tiles;  // receives the node of each block that lies inside the piece
   T* edges;
+  // Blocks with a full load, whose node and its parent lie inside the piece.
+  unsigned first_inner_block = 0;
+  unsigned inner_blocks = 0;
 
   __device__ __forceinline__ void hand_on(Node node, const T& value) const {
     if (piece.contains(node.range()) && !piece.contains(node.parent().range())) {
@@ -136,20 +139,12 @@ __device__ __forceinline__ void fold_lanes(const Op& op, const Climb<T>& climb, 
   }
 }
 
-// The warp's node, in lane 0.
+// The warp's node, in lane 0, where the piece may end anywhere.
 template <class Source, class Op, class T>
 __device__ __forceinline__ void fold_warp(const Source& source, const Op& op, const Climb<T>& climb,
                                           Node node, int lane, T& value) {
   using Shape = TreeShape<T>;
   const Index first = node.first >> climb.level;
-  if constexpr (Shape::items > 1) {
-    if (climb.item_levels != 0 && climb.piece.contains(node.range())) {
-      Uninitialised<T, Shape::items> items;
-      source.template several<Shape::items>(first + lane, items.values);
-      value = fold_rows<Shape::items>(op, items.values, lane);
-      return;
-    }
-  }
 #pragma unroll 1
   for (int row = 0; row < (1 << climb.item_levels); ++row) {
     const Index number = first + row * warp_size;
@@ -165,6 +160,28 @@ __device__ __forceinline__ void fold_warp(const Source& source, const Op& op, co
              value);
 }
 
+// A tile that lies inside the piece needs none of the checks, which would cost more than its loads.
+template <class Source, class Op, class T>
+__device__ __forceinline__ void fold_whole_tile(const Source& source, const Op& op,
+                                                const Climb<T>& climb, T* shared, int warp,
+                                                int lane) {
+  using Shape = TreeShape<T>;
+  constexpr int warps = 1 << Shape::warp_levels;
+  const Index tile = climb.first_tile + blockIdx.x;
+  Uninitialised<T, Shape::items> items;
+  source.template several<Shape::items>(
+      tile * (Shape::threads * Shape::items) + (warp * warp_size * Shape::items + lane),
+      items.values);
+  T value = fold_rows<Shape::items>(op, items.values, lane);
+  if (lane == 0) shared[warp] = value;
+  __syncthreads();
+  if (warp != 0) return;
+  value = shared[lane % warps];
+#pragma unroll
+  for (int bit = 1; bit < warps; bit *= 2) value = exchange(op, value, value, lane, bit);
+  if (lane == 0) climb.tiles[blockIdx.x] = value;
+}
+
 template <class Source, class Op, class T = typename Source::Value>
 __global__ void __launch_bounds__(TreeShape<T>::threads)
     tree_kernel(const __grid_constant__ Source source, const __grid_constant__ Op op,
@@ -172,6 +189,16 @@ __global__ void __launch_bounds__(TreeShape<T>::threads)
   using Shape = TreeShape<T>;
   const int lane = static_cast<int>(threadIdx.x) % warp_size;
   const int warp = static_cast<int>(threadIdx.x) / warp_size;
+  constexpr int warps = 1 << Shape::warp_levels;
+  __shared__ alignas(T) unsigned char room[warps > 1 ? warps * sizeof(T) : 1];
+  [[maybe_unused]] T* shared = reinterpret_cast<T*>(room);
+  if constexpr (Shape::items > 1) {
+    if (blockIdx.x - climb.first_inner_block < climb.inner_blocks) {
+      fold_whole_tile(source, op, climb, shared, warp, lane);
+      return;
+    }
+  }
+
   const int warp_level = climb.level + Shape::lane_levels + climb.item_levels;
   const int tile_level = warp_level + Shape::warp_levels;
   const Node tile{(climb.first_tile + blockIdx.x) << tile_level, tile_level};
@@ -181,9 +208,6 @@ __global__ void __launch_bounds__(TreeShape<T>::threads)
   if (!intersection(own.range(), climb.piece).empty())
     fold_warp(source, op, climb, own, lane, value);
   if constexpr (Shape::warp_levels > 0) {
-    constexpr int warps = 1 << Shape::warp_levels;
-    __shared__ alignas(T) unsigned char room[warps * sizeof(T)];
-    T* shared = reinterpret_cast<T*>(room);
     if (lane == 0) shared[warp] = value;
     __syncthreads();
     if (warp != 0) return;
@@ -235,10 +259,17 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* e
     const int level = climb.level + Shape::lane_levels + climb.item_levels + Shape::warp_levels;
     climb.first_tile = leaves.first >> level;
     const Index blocks = ((leaves.last - 1) >> level) - climb.first_tile + 1;
+    const Range parents{divide_up(leaves.first, Index{2} << level), leaves.last >> (level + 1)};
+    if (climb.item_levels != 0 && !parents.empty()) {
+      climb.first_inner_block = static_cast<unsigned>(2 * parents.first - climb.first_tile);
+      climb.inner_blocks = static_cast<unsigned>(2 * parents.size());
+    }
     launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, climb);
     stored = {climb.tiles, climb.first_tile};
-    climb = {leaves, level, Shape::item_levels, 0, climb.tiles + blocks, edges};
-    return divide_up(leaves.first, Index{2} << level) < (leaves.last >> (level + 1));
+    // The checked path takes a warp's rows one after another, so few nodes get one row.
+    const int item_levels = blocks > Shape::threads * Shape::items ? Shape::item_levels : 0;
+    climb = {leaves, level, item_levels, 0, climb.tiles + blocks, edges};
+    return !parents.empty();
   };
   StoredNodes<T> stored{};
   for (bool more = climb_from(BodyLeaves<Body>{body, shift}, stored); more;) {

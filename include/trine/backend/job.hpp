@@ -54,6 +54,7 @@ class Job {
   virtual void conclude(void* /*outcome*/) {}
 
   const char* verb;
+  const void* identity = verb;  // the same for calls that are likely to cost the same
   Shape shape;
   std::span<Access> accesses;
   std::span<Placement> placements;  // room for the planner, one for each access

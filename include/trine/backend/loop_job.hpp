@@ -16,6 +16,7 @@ class LoopJob final : public Call<Arguments...> {
  public:
   LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
       : Call<Arguments...>(name, arguments...), routine_(routine) {
+    this->identity = &tag_;
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
 #endif
@@ -37,6 +38,7 @@ class LoopJob final : public Call<Arguments...> {
       fits_in_a_launch<typename Call<Arguments...>::template BodyOf<void, DeviceRoutine<Routine>>>;
 #endif
 
+  static inline char tag_;
   const Routine& routine_;
 };
 

@@ -46,6 +46,7 @@ class ReduceJob final : public Call<Arguments...> {
         reduction_(reduction),
         host_op_(on_host(reduction.op)),
         routine_(routine) {
+    this->identity = &tag_;
     this->result_bytes = slot_count(greater(this->shape.size(), Index{1})) * sizeof(T);
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
@@ -122,6 +123,7 @@ class ReduceJob final : public Call<Arguments...> {
 
   Reduction<T, Op> reduction_;
   decltype(on_host(std::declval<const Op&>())) host_op_;
+  static inline char tag_;
   const Routine& routine_;
   Index shift_ = 0;
   std::optional<Forest> forest_;

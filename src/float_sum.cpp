@@ -1,0 +1,64 @@
+// The float sum's inner loop, by hand. The compiler's shuffles for groups of four take up to twice
+// as long.
+#include <trine/backend/cpu_target.hpp>
+#include <trine/backend/cpu_tree.hpp>
+
+#if TRINE_X86_TARGETS
+#include <immintrin.h>
+#endif
+
+namespace trine::detail {
+
+#if TRINE_X86_TARGETS
+namespace {
+
+// Short bursts from main memory outrun the hardware's prefetcher.
+TRINE_INLINE void prefetch_lines(const float* from, int lines) {
+  constexpr Index ahead = 512;
+  for (Index line = 0; line < lines; ++line) __builtin_prefetch(from + ahead + 16 * line);
+}
+
+// Pairs within each 16 bytes, where shuffles are cheap: two sums of `a`, then two of `b`.
+TRINE_AVX2 TRINE_INLINE __m256 add_pairs(__m256 a, __m256 b) {
+  return _mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd);
+}
+
+TRINE_AVX512 TRINE_INLINE __m512 add_pairs(__m512 a, __m512 b) {
+  const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+  const __m512i odd = _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+  return _mm512_permutex2var_ps(a, even, b) + _mm512_permutex2var_ps(a, odd, b);
+}
+
+TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to) {
+  const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+  Index done = 0;
+  for (; groups - done >= 8; done += 8, from += 32) {
+    prefetch_lines(from, 2);
+    const __m256 left = add_pairs(_mm256_loadu_ps(from), _mm256_loadu_ps(from + 8));
+    const __m256 right = add_pairs(_mm256_loadu_ps(from + 16), _mm256_loadu_ps(from + 24));
+    _mm256_storeu_ps(to + done, _mm256_permutevar8x32_ps(add_pairs(left, right), in_order));
+  }
+  return done;
+}
+
+TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to) {
+  Index done = 0;
+  for (; groups - done >= 16; done += 16, from += 64) {
+    prefetch_lines(from, 4);
+    const __m512 left = add_pairs(_mm512_loadu_ps(from), _mm512_loadu_ps(from + 16));
+    const __m512 right = add_pairs(_mm512_loadu_ps(from + 32), _mm512_loadu_ps(from + 48));
+    _mm512_storeu_ps(to + done, add_pairs(left, right));
+  }
+  return done;
+}
+
+}  // namespace
+
+Index add_fours(const float* from, Index groups, float* to) {
+  const CpuTarget target = cpu_target();
+  if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to);
+  return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to) : 0;
+}
+#endif
+
+}  // namespace trine::detail
