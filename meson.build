@@ -18,6 +18,7 @@ subdir('src')
 subdir('packaging')
 
 if not meson.is_subproject()
+  subdir('tools')
   foreach part : ['samples', 'benchmarks']
     if get_option(part)
       subdir(part)

@@ -14,7 +14,7 @@ outside_tests = ['install', 'subproject', 'portability', 'mixed', 'misuse', 'man
 if get_option('samples')
   outside_tests += 'level'
 endif
-libraries = [trine_library]
+libraries = [trine_library, trine_info]
 if have_mpi
   outside_tests += 'mpi'
   outside_env += {'OUTSIDE_MPIRUN': ' '.join([mpirun.full_path()] + mpirun_flags)}

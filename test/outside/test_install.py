@@ -2,9 +2,10 @@
 
 import functools
 import shutil
+import unittest
 
-from toolbox import (CXX, NVCC, PROGRAMS, AppTestCase, Installation, attempt, installed, main, needs,
-                     needs_cuda, new_folder, repository, run)
+from toolbox import (CXX, NVCC, PROGRAMS, REQUIRE_GPU, AppTestCase, Installation, attempt, fields,
+                     installed, main, needs, needs_cuda, new_folder, repository, run)
 
 LIBRARY_ONLY = ["-Dtests=false", "-Dsamples=false", "-Dmpi=disabled", "-Doptimization=0"]
 
@@ -86,6 +87,48 @@ class CMake(AppTestCase):
         result = attempt(*self.configure(installed(), new_folder(), "-DWANTED_VERSION=99"))
         self.assertNotEqual(result.returncode, 0)
         self.assertIn('requested version "99"', result.stdout)
+
+
+class Info(unittest.TestCase):
+    def check_report(self, trine):
+        """Runs the tool with no library path for Trine, from a prefix that has been moved."""
+        settings = {"TRINE_MODE": "single-cpu", "TRINE_THREADS": "1", "TRINE_CPU_TARGET": "baseline"}
+        report = fields(run(trine.prefix / "bin/trine-info", env=settings))
+        expected = {
+            "version": trine.pkg_config("--modversion", "trine")[0],
+            "single-cpu": "available",
+            "parallel-cpu": "available",
+            "default mode": "single-cpu",
+            "vector target": "baseline",
+            "threads": "1",
+        }
+        self.assertEqual({name: report.get(name) for name in expected}, expected)
+        if report["parallel-gpu"] == "available":
+            self.assertRegex(report["device 0"], r", \d+ MiB free of [1-9]")
+        else:
+            self.assertRegex(report["parallel-gpu"], "^unavailable, .*cannot run: .")
+            self.assertEqual(report["devices"], "0")
+        return report
+
+    def test_this_build(self):
+        report = self.check_report(installed())
+        if REQUIRE_GPU:
+            self.assertEqual(report["parallel-gpu"], "available")
+
+    @needs("git")
+    def test_static_without_cuda(self):
+        report = self.check_report(from_archive("static", "disabled"))
+        self.assertIn("built without CUDA", report["parallel-gpu"])
+
+    @needs("git")
+    def test_shared(self):
+        self.check_report(from_archive("shared", "enabled" if NVCC else "disabled"))
+
+    def test_bad_variable(self):
+        for name in "TRINE_MODE", "TRINE_THREADS", "TRINE_CPU_TARGET", "TRINE_TRACE":
+            result = attempt(installed().prefix / "bin/trine-info", env={name: "{many}"})
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stdout, f"^trine-info: .*{name}.*{{many}}")
 
 
 main()

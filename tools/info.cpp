@@ -1,0 +1,65 @@
+// trine-info: prints what Trine can use on this machine, as `name: value` lines.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <string_view>
+
+#include <trine/backend/availability.hpp>
+
+#include "device/device.hpp"
+#include "environment.hpp"
+#include "threads.hpp"
+
+namespace {
+
+using namespace trine;
+
+// The tool has no kernels itself, but answers for a file that nvcc compiled.
+constexpr bool has_kernels = true;
+
+constexpr const char* usage =
+    "usage: trine-info\n"
+    "Lists the modes, the vector target, the threads and the devices that Trine can use here,\n"
+    "under the present TRINE_* variables.\n";
+
+void print_modes() {
+  for (const Mode mode : {Mode::SingleCpu, Mode::ParallelCpu, Mode::ParallelGpu}) {
+    const std::string why = detail::why_unavailable(mode, has_kernels);
+    fmt::print("{}: {}\n", to_string(mode), why.empty() ? "available" : "unavailable, " + why);
+  }
+  fmt::print("default mode: {}\n", to_string(detail::default_mode(has_kernels)));
+}
+
+void print_devices() {
+  const int count = detail::why_no_cuda().empty() ? detail::cuda_device_count() : 0;
+  fmt::print("devices: {}\n", count);
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    detail::Device& device = detail::cuda_device(ordinal);
+    fmt::print("device {}: {}, {} MiB free of {}\n", ordinal, device.name(),
+               device.free_bytes() >> 20, device.total_bytes() >> 20);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc > 1) {
+    const bool asked = argc == 2 && std::string_view(argv[1]) == "--help";
+    std::fputs(usage, asked ? stdout : stderr);
+    return asked ? 0 : 2;
+  }
+  try {
+    const detail::Environment& settings = detail::environment();
+    fmt::print("version: {}\n", TRINE_INFO_VERSION);
+    print_modes();
+    fmt::print("vector target: {}\n", detail::name_of(settings.cpu_target));
+    fmt::print("threads: {}\n", detail::usable_threads(0));
+    print_devices();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "trine-info: %s\n", error.what());
+    return 1;
+  }
+  return 0;
+}
