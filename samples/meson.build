@@ -19,6 +19,7 @@ samples = [
     'dependencies': [trine_mpi_dep],
     'ranks': 3,
   },
+  {'name': 'many_threads', 'args': ['--size', '100000']},
   {'name': 'matrix_product', 'args': ['--size', '100']},
   {'name': 'nbody', 'args': ['--bodies', '300']},
   {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', '/dev/null']},
