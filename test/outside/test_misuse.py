@@ -11,6 +11,12 @@ CALL = """
 struct Routine {{ {operator} }};
 void call(trine::Mode mode, std::vector<float>& x, std::vector<float>& y) {{ {call}; }}
 """
+BLOCK_CALL = """
+struct {name} {{ {members} }};
+void call(trine::Mode mode, {name} routine, std::vector<float>& x) {{
+  trine::for_each_block(mode, routine, trine::inout(x));
+}}
+"""
 UNARY = "TRINE_HD float operator()(float x) const { return x; }"
 WRITER = "TRINE_HD void operator()(float& x) const { x = 1; }"
 MISFIT = "Trine: the routine cannot be called with"
@@ -91,6 +97,29 @@ class Routines(CompileTestCase):
         for call in "transform(mode, Routine{}, x, trine::out(y))", "sum(mode, Routine{}, x)":
             errors = self.nvcc_errors(UNARY.removeprefix("TRINE_HD"), "trine::" + call)
             self.assertIn("calling a __host__ function", errors[0])
+
+
+class Blocks(CompileTestCase):
+    def test_each_mistake_gives_one_message(self):
+        block = "static constexpr trine::Shape block"
+        operator = "TRINE_HD void operator()(auto&, auto...) const {}"
+        mistakes = {
+            block: operator,
+            "from 1 to 1,024 threads": block + "{2048};" + operator,
+            "as many axes as the block": block + "{4, 4};" + operator,
+            "the block routine cannot be called":
+                block + "{32}; TRINE_HD void operator()(auto&, float&) const {}",
+            "Shared must be trivially copyable":
+                block + "{32}; struct Shared { std::vector<int> items; };" + operator,
+        }
+        # One compiler run serves all, each mistake having a routine of its own.
+        text = "#include <trine/trine.hpp>\n#include <vector>\n"
+        for number, members in enumerate(mistakes.values()):
+            text += BLOCK_CALL.format(name=f"Routine{number}", members=members)
+        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", source(text))
+        self.assertEqual(len(errors), len(mistakes), errors)
+        for message in mistakes:
+            self.assertIn(message, "\n".join(errors))
 
 
 main()
