@@ -27,6 +27,7 @@ subdir('compile')
 subdir('math')
 subdir('scan')
 subdir('numbers')
+subdir('particles')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')
 bench_flags = ['-I' + root / 'benchmarks', '-I' + root / 'test']
