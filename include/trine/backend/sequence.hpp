@@ -76,6 +76,8 @@ TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unuse
     __builtin_prefetch(reinterpret_cast<const void*>(first + static_cast<std::uintptr_t>(byte)), 0,
                        Soon ? 3 : 2);
   }
+  // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
+  __asm__ volatile("");
 #endif
 }
 
