@@ -56,9 +56,12 @@ class Pipeline {
   }
 
   void run() {
+    const Clock::time_point start = Clock::now();
     try {
       for (Feeder& feeder : feeders_) order_slots(feeder);
       if (is_shared()) balance_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
+      while (trial_ && trial_->sharing() == Sharing::CpuAlone && rows_left() > 0)
+        run_on_cpu(rows_left());
       while (rows_left() > 0 || !flights_.empty()) step();
     } catch (...) {
       abandon();
@@ -68,7 +71,9 @@ class Pipeline {
     for_each_staged_output(
         [](Storage& storage, const Footprint& all) { storage.end_host_write(all); });
     plan_.return_results();
-    if (trial_) trial_->finish(balance_ ? balance_->device_portion(plan_.all_rows().size()) : 1);
+    if (trial_)
+      trial_->finish(Clock::now() - start,
+                     balance_ ? balance_->device_portion(plan_.all_rows().size()) : 1);
   }
 
  private:
@@ -99,7 +104,7 @@ class Pipeline {
     return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
   }
 
-  [[nodiscard]] bool is_shared() const { return trial_ && trial_->shares(); }
+  [[nodiscard]] bool is_shared() const { return trial_ && trial_->sharing() == Sharing::Both; }
 
   [[nodiscard]] Index rows_left() const {
     Index rows = 0;
@@ -190,12 +195,12 @@ class Pipeline {
   void step() {
     const bool cpu_has_work = balance_ && rows_left() > 0;
     if (cpu_has_work && balance_->cpu_is_due()) {
-      run_on_cpu();
+      run_on_cpu(balance_->cpu_should_take(rows_left()));
     } else if (feed_any()) {
       return;
     } else if (cpu_has_work &&
                (flights_.empty() || !flights_.front().slot.lane->queue().latest().done())) {
-      run_on_cpu();
+      run_on_cpu(balance_->cpu_should_take(rows_left()));
     } else {
       retire();
     }
@@ -301,11 +306,12 @@ class Pipeline {
     flights_.pop_front();
   }
 
-  void run_on_cpu() {
+  // Takes about `count` rows from the end of the share that has most left.
+  void run_on_cpu(Index count) {
     Range& left = std::ranges::max_element(feeders_, {}, [](const Feeder& feeder) {
                     return feeder.left.size();
                   })->left;
-    const Index first = left.last - balance_->cpu_should_take(rows_left());
+    const Index first = left.last - count;
     const Range rows{std::max(left.first, first - first % job_.row_multiple), left.last};
     left.last = rows.first;
     for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
@@ -315,7 +321,7 @@ class Pipeline {
     Piece piece{rows, job_.placements.data(), false, plan_.state.threads};
     started_ = true;
     job_.run_on_host(piece);
-    balance_->note_cpu_piece(rows.size(), start);
+    if (balance_) balance_->note_cpu_piece(rows.size(), start);
   }
 
   // Nothing may still be running when the slots and the locks are given up.

@@ -16,11 +16,12 @@ struct History {
   double device_portion = 0;  // in the latest shared call
   int calls = 0;
 
-  [[nodiscard]] bool next_shares() const {
+  [[nodiscard]] Sharing next() const {
     constexpr int retry_period = 32;
-    // The first call pays for loading the kernel. Where the CPU did much, alone cannot win.
-    if (calls < 2 || device_portion < 0.6) return true;
-    return alone != 0 && (shared < alone) != (calls % retry_period == 0);
+    // The first call pays for loading the kernel. Where both did much, neither can win alone.
+    if (calls < 2 || (device_portion > 0.25 && device_portion < 0.75)) return Sharing::Both;
+    if (alone != 0 && (shared < alone) != (calls % retry_period == 0)) return Sharing::Both;
+    return device_portion > 0.5 ? Sharing::DevicesAlone : Sharing::CpuAlone;
   }
 
   void note(bool was_shared, double time, double portion) {
@@ -35,25 +36,29 @@ struct History {
 };
 
 // One history for each routine and each power of two of its size.
-template <class Use>
-auto with_history(const Job& job, const Use& use) {
-  static auto& mutex = *new std::mutex;
-  static auto& histories = *new std::map<std::pair<const void*, int>, History>;
-  const std::scoped_lock lock(mutex);
-  return use(histories[{job.identity, floor_log2(job.shape.size())}]);
+struct Histories {
+  std::mutex mutex;
+  std::map<std::pair<const void*, int>, History> all;
+
+  History& of(const Job& job) { return all[{job.identity, floor_log2(job.shape.size())}]; }
+};
+
+Histories& histories() {
+  static auto& instance = *new Histories;
+  return instance;
 }
 
 }  // namespace
 
-SharingTrial::SharingTrial(const Job& job)
-    : job_(job),
-      shares_(with_history(job, [](const History& history) { return history.next_shares(); })) {}
+SharingTrial::SharingTrial(const Job& job) : job_(job) {
+  const std::scoped_lock lock(histories().mutex);
+  sharing_ = histories().of(job).next();
+}
 
-void SharingTrial::finish(double device_portion) const {
-  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
-  with_history(job_, [&](History& history) {
-    history.note(shares_, time.count() / static_cast<double>(job_.shape.size()), device_portion);
-  });
+void SharingTrial::finish(std::chrono::duration<double> time, double device_portion) const {
+  const std::scoped_lock lock(histories().mutex);
+  histories().of(job_).note(sharing_ == Sharing::Both,
+                            time.count() / static_cast<double>(job_.shape.size()), device_portion);
 }
 
 }  // namespace trine::detail

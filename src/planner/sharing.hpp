@@ -6,22 +6,23 @@
 
 namespace trine::detail {
 
-// Whether one call under `.use_cpu` is to be shared. Sharing takes small pieces and some probing,
-// which a short call or a far faster device does not repay, so calls of the same routine are timed
-// both ways and follow the faster.
+enum class Sharing { Both, DevicesAlone, CpuAlone };
+
+// Who runs one call under `.use_cpu`. Sharing takes small pieces and some probing, which a far
+// faster side does not repay. So where one side did most of the work, the next calls of the same
+// routine try that side alone, and then follow the faster way.
 class SharingTrial {
  public:
   explicit SharingTrial(const Job& job);
 
-  [[nodiscard]] bool shares() const { return shares_; }
+  [[nodiscard]] Sharing sharing() const { return sharing_; }
 
   // `device_portion` is the fraction of the rows that the devices ran.
-  void finish(double device_portion) const;
+  void finish(std::chrono::duration<double> time, double device_portion) const;
 
  private:
   const Job& job_;
-  bool shares_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Sharing sharing_;
 };
 
 }  // namespace trine::detail

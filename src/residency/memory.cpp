@@ -1,6 +1,7 @@
 #include "residency/memory.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "residency/storage.hpp"
@@ -136,10 +137,10 @@ bool Memory::spill_oldest(const Allowance& allowance) {
   for (const std::weak_ptr<Storage>& candidate : candidates) {
     const std::shared_ptr<Storage> storage = candidate.lock();
     if (!storage || std::ranges::count(allowance.own, storage.get()) != 0) continue;
-    // Only a call that runs alone may wait for a lock while it holds others.
+    // The call holds other locks, out of order. If it plans alone, this one's holder wants no more.
     std::unique_lock lock(storage->mutex, std::defer_lock);
-    if (allowance.exclusive) lock.lock();
-    if ((lock || lock.try_lock()) && storage->spill(*this, allowance.threads)) return true;
+    while (!lock.try_lock() && allowance.exclusive) std::this_thread::yield();
+    if (lock && storage->spill(*this, allowance.threads)) return true;
   }
   return false;
 }

@@ -47,7 +47,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 // Calls the routine once for each element, in no promised order.
 template <detail::Place W, class Routine, class... Arguments>
-void for_each(const W& where, const Routine& routine, Arguments&&... arguments) {
+TRINE_INLINE void for_each(const W& where, const Routine& routine, Arguments&&... arguments) {
   static_assert(!(detail::is_outcome<detail::ArgumentOf<Arguments>> || ...),
                 "Trine: only a reduction takes into(s)");
   if constexpr (detail::call_is_sound<Routine, detail::ArgumentOf<Arguments>...>()) {
@@ -58,8 +58,8 @@ void for_each(const W& where, const Routine& routine, Arguments&&... arguments) 
 
 // Like for_each, but the last argument, out(y), takes what the routine returns.
 template <detail::Place W, class Routine, class... Arguments>
-requires(sizeof...(Arguments) > 0) void transform(const W& where, const Routine& routine,
-                                                  Arguments&&... arguments) {
+requires(sizeof...(Arguments) > 0)
+    TRINE_INLINE void transform(const W& where, const Routine& routine, Arguments&&... arguments) {
   if constexpr (detail::transform_is_sound<Routine, detail::ArgumentOf<Arguments>...>(
                     std::make_index_sequence<sizeof...(Arguments) - 1>{})) {
     using detail::run_loop;

@@ -125,8 +125,8 @@ inline Range positions_of(const Shape& shape, Range rows) {
 }
 
 template <int Rank, class Cursors>
-Domain<Rank> make_domain(const Shape& shape, Range rows, const Cursors& cursors) {
-  Domain<Rank> domain{};
+TRINE_INLINE void set_domain(Domain<Rank>& domain, const Shape& shape, Range rows,
+                             const Cursors& cursors) {
   domain.positions = positions_of(shape, rows);
   domain.flat = Rank == 1 || (Cursors::flattens && cursors.contiguous());
   for (int axis = 0; axis < Rank; ++axis) {
@@ -135,6 +135,12 @@ Domain<Rank> make_domain(const Shape& shape, Range rows, const Cursors& cursors)
   }
   if (domain.flat) domain.extents[Rank - 1] = shape.size();
   cursors.narrow(domain.interior);
+}
+
+template <int Rank, class Cursors>
+Domain<Rank> make_domain(const Shape& shape, Range rows, const Cursors& cursors) {
+  Domain<Rank> domain{};
+  set_domain(domain, shape, rows, cursors);
   return domain;
 }
 

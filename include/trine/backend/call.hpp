@@ -72,17 +72,17 @@ class Call : public Job {
   template <class Result, class Routine>
   using BodyOf = Body<Result, Routine, Cursors, rank>;
 
-  explicit Call(const char* name, const Arguments&... arguments)
+  TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
       : Job(name), arguments_{{&arguments}...} {
     Declaration declaration(name, room_.accesses);
     (declaration.argument(arguments), ...);
-    shape = declaration.call_shape();
+    shape = copy_by_field(declaration.call_shape());
     accesses = {room_.accesses, static_cast<std::size_t>(Group::access_count)};
     placements = {placements_, accesses.size()};
     if constexpr (!TRINE_NVCC) device_obstacle = not_compiled_by_nvcc;
   }
 
-  [[nodiscard]] Cursors bind(const Piece& piece) const {
+  [[nodiscard]] TRINE_INLINE Cursors bind(const Piece& piece) const {
     Binder binder(shape, room_.accesses, piece.placements, piece.fault);
     return unpack(arguments_,
                   [&](const Arguments*... each) { return Group::bind(binder, *each...); });
@@ -90,9 +90,11 @@ class Call : public Job {
 
   // `routine` comes from on_host or on_device.
   template <class Result, class Routine>
-  [[nodiscard]] BodyOf<Result, Routine> body(const Routine& routine, const Piece& piece) const {
-    const Cursors cursors = bind(piece);
-    return {routine, cursors, make_domain<rank>(shape, piece.rows, cursors)};
+  [[nodiscard]] TRINE_INLINE BodyOf<Result, Routine> body(const Routine& routine,
+                                                          const Piece& piece) const {
+    BodyOf<Result, Routine> result{routine, bind(piece), {}};
+    set_domain(result.domain, shape, piece.rows, result.cursors);
+    return result;
   }
 
  protected:

@@ -78,7 +78,14 @@ __device__ __forceinline__ T exchange(const Op& op, const T& own, const T& sent,
                                       int bit) {
   const T other = shuffle(sent, lane ^ bit);
   const bool upper = (lane & bit) != 0;
-  return op(upper ? other : own, upper ? own : other);
+  // Copies, since a choice between references would put both values in memory.
+  T left = own;
+  T right = other;
+  if (upper) {
+    left = other;
+    right = own;
+  }
+  return op(left, right);
 }
 
 // The node over Count rows of 32 values, where each lane holds one value of every row. Each step
@@ -90,9 +97,13 @@ __device__ __forceinline__ T fold_rows(const Op& op, T* values, int lane) {
     const bool upper = (lane & bit) != 0;
 #pragma unroll
     for (int k = 0; k < Count / (2 * bit); ++k) {
-      const T even = values[2 * k];
-      const T odd = values[2 * k + 1];
-      values[k] = exchange<T>(op, upper ? odd : even, upper ? even : odd, lane, bit);
+      T kept = values[2 * k];
+      T sent = values[2 * k + 1];
+      if (upper) {
+        kept = values[2 * k + 1];
+        sent = values[2 * k];
+      }
+      values[k] = exchange(op, kept, sent, lane, bit);
     }
   }
   T value = values[0];

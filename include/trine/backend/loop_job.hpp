@@ -14,7 +14,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <class Routine, Argument... Arguments>
 class LoopJob final : public Call<Arguments...> {
  public:
-  LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
+  TRINE_INLINE LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
       : Call<Arguments...>(name, arguments...), routine_(routine) {
     this->identity = &tag_;
 #if TRINE_NVCC
@@ -44,8 +44,8 @@ class LoopJob final : public Call<Arguments...> {
 
 // for_each under another verb's name, on arguments that have their kinds.
 template <class Routine, Argument... Arguments>
-void run_loop(Where where, const char* verb, const Routine& routine,
-              const Arguments&... arguments) {
+TRINE_INLINE void run_loop(Where where, const char* verb, const Routine& routine,
+                           const Arguments&... arguments) {
   LoopJob<Routine, Arguments...> job(verb, routine, arguments...);
   run(where, job);
 }

@@ -17,11 +17,11 @@
 #if defined(__CUDACC__)
 #define TRINE_NVCC 1
 #define TRINE_HD __host__ __device__
-#define TRINE_COMPILER_NAMESPACE nvcc
+#define TRINE_COMPILER_NAMESPACE nvcc_compiled
 #else
 #define TRINE_NVCC 0
 #define TRINE_HD
-#define TRINE_COMPILER_NAMESPACE host
+#define TRINE_COMPILER_NAMESPACE host_compiled
 #endif
 
 #if defined(__CUDA_ARCH__)

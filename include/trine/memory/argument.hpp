@@ -109,7 +109,9 @@ class Declaration {
   // The first shape is the call's, and every other must equal it.
   void shape(const Shape& shape, const Storage* storage = nullptr) {
     if (call_.position == 0) {
-      call_ = {shape, storage, position_};
+      call_.shape = copy_by_field(shape);
+      call_.storage = storage;
+      call_.position = position_;
     } else if (!(shape == call_.shape)) {
       throw_shape_mismatch(verb_, call_, {shape, storage, position_});
     }

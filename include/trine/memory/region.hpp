@@ -9,6 +9,13 @@ namespace trine::detail {
 
 class Storage;
 
+// A block copy of freshly stored fields stalls. Such stalls can double a small call's time.
+TRINE_INLINE Shape copy_by_field(const Shape& shape) {
+  Shape result{shape.extents[0], shape.extents[1], shape.extents[2]};
+  result.rank = shape.rank;
+  return result;
+}
+
 // A box of elements in an Array, in the user's host memory or behind the user's device pointer.
 struct Region {
   Storage* storage = nullptr;  // set for an Array
@@ -23,17 +30,17 @@ struct Region {
   Region() = default;
   // All of an array.
   TRINE_INLINE explicit Region(Index bytes_each, const Shape& all)
-      : element_bytes(bytes_each), parent(copy_of(all)), shape(copy_of(all)) {}
+      : element_bytes(bytes_each), parent(copy_by_field(all)), shape(copy_by_field(all)) {}
 
-  // Field by field. Block copies of freshly stored fields stall, and were half of a small call.
+  // Field by field, for the same reason.
   TRINE_INLINE Region(const Region& other)
       : storage(other.storage),
         base(other.base),
         on_device(other.on_device),
         element_bytes(other.element_bytes),
         offset(other.offset),
-        parent(copy_of(other.parent)),
-        shape(copy_of(other.shape)),
+        parent(copy_by_field(other.parent)),
+        shape(copy_by_field(other.shape)),
         origin{other.origin[0], other.origin[1], other.origin[2]} {}
   Region& operator=(const Region&) = default;
   ~Region() = default;
@@ -47,13 +54,6 @@ struct Region {
 
   [[nodiscard]] bool contiguous() const {
     return shape.extent(1) == parent.extent(1) && shape.extent(2) == parent.extent(2);
-  }
-
- private:
-  TRINE_INLINE static Shape copy_of(const Shape& shape) {
-    Shape result{shape.extents[0], shape.extents[1], shape.extents[2]};
-    result.rank = shape.rank;
-    return result;
   }
 };
 
