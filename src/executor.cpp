@@ -9,6 +9,7 @@
 
 #include "environment.hpp"
 #include "message.hpp"
+#include "residency/spare_buffers.hpp"
 #include "threads.hpp"
 
 namespace trine {
@@ -104,6 +105,9 @@ void wait(Where where) {
     worker.queue->drain();
 }
 
-void release_cached_memory() { detail::Memory::release_all_cached(); }
+void release_cached_memory() {
+  detail::Memory::release_all_cached();
+  detail::release_spare_buffers();
+}
 
 }  // namespace trine

@@ -22,6 +22,7 @@ trine_sources = files(
   'region.cpp',
   'residency/lease.cpp',
   'residency/memory.cpp',
+  'residency/spare_buffers.cpp',
   'residency/storage.cpp',
   'residency/validity.cpp',
   'stencil.cpp',

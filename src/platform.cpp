@@ -94,6 +94,7 @@ HostBuffer::HostBuffer(std::size_t bytes, std::size_t alignment) {
   void* start = allocation_.get();
   if (start == nullptr) return;
   data_ = static_cast<std::byte*>(std::align(alignment, bytes, start, room));
+  bytes_ = bytes;
   prefer_huge_pages(data_, bytes);
 }
 

@@ -35,6 +35,7 @@ class HostBuffer {
 
   // Null if the allocation failed.
   [[nodiscard]] std::byte* data() const { return data_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
   struct Free {
@@ -43,6 +44,7 @@ class HostBuffer {
 
   std::unique_ptr<void, Free> allocation_;
   std::byte* data_ = nullptr;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace trine::detail

@@ -60,7 +60,7 @@ class Pipeline {
     try {
       for (Feeder& feeder : feeders_) order_slots(feeder);
       if (is_shared()) balance_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
-      while (trial_ && trial_->sharing() == Sharing::CpuAlone && rows_left() > 0)
+      while (trial_ && trial_->takers() == Takers::CpuAlone && rows_left() > 0)
         run_on_cpu(rows_left());
       while (rows_left() > 0 || !flights_.empty()) step();
     } catch (...) {
@@ -104,7 +104,7 @@ class Pipeline {
     return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
   }
 
-  [[nodiscard]] bool is_shared() const { return trial_ && trial_->sharing() == Sharing::Both; }
+  [[nodiscard]] bool is_shared() const { return trial_ && trial_->takers() == Takers::Both; }
 
   [[nodiscard]] Index rows_left() const {
     Index rows = 0;

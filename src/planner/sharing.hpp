@@ -6,7 +6,7 @@
 
 namespace trine::detail {
 
-enum class Sharing { Both, DevicesAlone, CpuAlone };
+enum class Takers { Both, DevicesAlone, CpuAlone };
 
 // Who runs one call under `.use_cpu`. Sharing takes small pieces and some probing, which a far
 // faster side does not repay. So where one side did most of the work, the next calls of the same
@@ -15,14 +15,14 @@ class SharingTrial {
  public:
   explicit SharingTrial(const Job& job);
 
-  [[nodiscard]] Sharing sharing() const { return sharing_; }
+  [[nodiscard]] Takers takers() const { return takers_; }
 
   // `device_portion` is the fraction of the rows that the devices ran.
   void finish(std::chrono::duration<double> time, double device_portion) const;
 
  private:
   const Job& job_;
-  Sharing sharing_;
+  Takers takers_;
 };
 
 }  // namespace trine::detail

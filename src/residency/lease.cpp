@@ -29,6 +29,8 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, Index element_bytes,
   return std::make_shared<Storage>(shape.size() * element_bytes, alignment, std::string(label));
 }
 
+void skip_zeroing(Storage& storage) { storage.skip_zeroing(); }
+
 std::string_view label_of(const Storage* storage) {
   return storage != nullptr ? storage->label() : std::string_view();
 }

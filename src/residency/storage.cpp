@@ -6,6 +6,7 @@
 
 #include "device/lane.hpp"
 #include "message.hpp"
+#include "residency/spare_buffers.hpp"
 #include "trace.hpp"
 
 namespace trine::detail {
@@ -75,6 +76,7 @@ Storage::Storage(std::byte* host, Index bytes)
     : bytes_(bytes), host_(host), validity_(bytes, host_copy) {}
 
 Storage::~Storage() {
+  if (!zeroed_) keep_spare_buffer(std::move(buffer_));
   for (Replica& replica : replicas_) {
     replica.memory.delist(replica.entry);
     replica.take_block();
@@ -93,7 +95,8 @@ void Storage::count_lease(Intent intent, int change, Memory* memory) {
 
 std::byte* Storage::host() {
   if (host_ == nullptr) {
-    buffer_ = HostBuffer(static_cast<std::size_t>(bytes_), alignment_);
+    const auto bytes = static_cast<std::size_t>(bytes_);
+    buffer_ = zeroed_ ? HostBuffer(bytes, alignment_) : take_spare_buffer(bytes, alignment_);
     host_ = buffer_.data();
     if (host_ == nullptr) {
       raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,

@@ -36,6 +36,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
     return plain_host_.load(std::memory_order_acquire);
   }
 
+  // Before the first use: nothing will be read that has not been written.
+  void skip_zeroing() { zeroed_ = false; }
+
   // Views and lent pointers.
   [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
   void count_lease(Intent intent, int change, Memory* memory);
@@ -107,6 +110,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   std::string label_;
   Index bytes_;
   std::size_t alignment_ = 1;
+  bool zeroed_ = true;
   HostBuffer buffer_;
   std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
   Validity validity_;

@@ -66,7 +66,7 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
 template <class T, class Predicate, Argument Input>
 Array<T> select(Where where, const char* verb, const Predicate& predicate, const Input& input,
                 const Shape& shape) {
-  Array<T> packed(shape.size());
+  Array<T> packed = unwritten_array<T>(shape.size());
   const Elements<T, Input::rank, Intent::Write> output{
       {}, reshape_region(as_part(packed).region, shape)};
   SelectJob<T, Predicate, Input> job(verb, predicate, input, output);

@@ -29,8 +29,8 @@ Grouped<ValueOf<Keys>, T> reduce_groups(Where where, const Op& op, Keys& keys, V
     const Boundaries<Key, Side::After> ends{{}, as_part(keys).region};
     const Index size = ends.region.shape.size();
     // The job gives the key after each group, so the keys are written one place on.
-    Array<Key> next_keys(size + 1);
-    Array<T> results(size);
+    Array<Key> next_keys = unwritten_array<Key>(size + 1);
+    Array<T> results = unwritten_array<T>(size);
     const auto input = as_argument(values);
     const auto keys_out = out(slice(next_keys, 1, size));
     const auto values_out = out(results);

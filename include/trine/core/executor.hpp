@@ -64,7 +64,7 @@ class Where {
 // Waits for what was queued there, and throws any error that it met.
 void wait(Where where);
 
-// Gives back to the driver the device memory that Trine keeps for reuse.
+// Gives back the memory that Trine keeps for reuse: device blocks, and up to four host buffers.
 void release_cached_memory();
 
 }  // namespace trine

@@ -126,6 +126,18 @@ class Array {
   Shape shape_ = no_elements();
 };
 
+namespace detail {
+
+// An Array of which a verb reads, and hands on, only what it has written.
+template <class T>
+Array<T> unwritten_array(Index count, std::string_view label = {}) {
+  Array<T> array(count, label);
+  skip_zeroing(*as_part(array).region.storage);
+  return array;
+}
+
+}  // namespace detail
+
 template <detail::Data X>
 Array(X&&) -> Array<detail::ValueOf<X>, detail::PartOf<X>::rank>;
 

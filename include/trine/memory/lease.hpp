@@ -16,6 +16,7 @@ namespace detail {
 std::shared_ptr<Storage> make_storage(const Shape& shape, Index element_bytes,
                                       std::size_t alignment, std::string_view label);
 std::string_view label_of(const Storage* storage);
+void skip_zeroing(Storage& storage);
 
 class Memory;
 class Queue;
