@@ -11,8 +11,9 @@ double peers::step_on_tbb(const Box& box) {
   const Range all(0, box.count, 1024);
   tbb::parallel_for(all, [&](const Range& some) {
     const Box local = box;
-// Without this g++ does not vectorise the loop.
-#pragma GCC ivdep
+#if !defined(__clang__)
+#pragma GCC ivdep  // without it, g++ does not vectorise the loop
+#endif
     for (std::int64_t p = some.begin(); p < some.end(); ++p) push(local, p);
   });
   const auto add_energies = [&](const Range& some, double total) {
