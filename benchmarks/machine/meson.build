@@ -1,6 +1,6 @@
 benchmarks += {
   'name': 'machine_speed',
-  'sources': files('planner.cpp'),
+  'sources': files('planner.cpp', 'scaling.cpp'),
   'cuda_peers': files('cuda_peers.cpp'),
   'flags': ['-I' + root / 'samples'],
 }
