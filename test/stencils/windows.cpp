@@ -109,6 +109,16 @@ TEST_MODES("large calls match the oracle however they are cut") {
   check_problem<3>(executors, {{91, 75, 81}, {1, 1, 1}, Rule::Constant});
 }
 
+TEST_GPU("a volume large enough for the longest columns matches one core") {
+  const Problem problem{{203, 205, 207}, {1, 2, 1}, Rule::Wrap};
+  const trine::Array<Cell> x(random_cells(problem.parent));
+  trine::Array<Cell> expected(x.size());
+  trine::Array<Cell> y(x.size());
+  digest<3>(trine::Mode::SingleCpu, problem, x, expected);
+  digest<3>(mode, problem, x, y);
+  CHECK(y.to_vector() == expected.to_vector());
+}
+
 TEST_MODES("constant offsets read the right cells under every edge") {
   for (const auto& [rows, columns] :
        {std::pair<Index, Index>{1, 1}, {1, 70}, {2, 2}, {40, 1}, {803, 701}}) {

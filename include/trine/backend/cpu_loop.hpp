@@ -84,6 +84,27 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
   }
 }
 
+// Not a lambda: g++ drops a call that only prefetches, unless it is always inlined.
+struct PrefetchHead {
+  Index count;
+
+  template <class T>
+  TRINE_INLINE void operator()(const T* first) const {
+    const Index bytes = lesser(count * bytes_of<T>, Index{2048});
+    for (Index at = 0; at < bytes; at += 64) prefetch(reinterpret_cast<const char*>(first) + at);
+  }
+};
+
+// The lines of a volume are short, and the work at each end leaves the memory idle. So this starts
+// loading the head of a later one.
+template <class Body>
+TRINE_INLINE void prefetch_line(const Body& body, Position line) {
+  line.at[1] += 2;
+  line.at[2] = 0;
+  if (line.at[1] >= body.domain.extents[1]) return;
+  body.cursors.visit_leading(line, PrefetchHead{body.domain.extents[2]});
+}
+
 // Each part of the line checks only the axes on which it is near an edge.
 template <bool InnerLine, class Body>
 TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range columns,
@@ -91,6 +112,7 @@ TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range col
   line.inner_line = InnerLine;
   Range inner = intersection(columns, body.domain.interior.axes[Body::rank - 1]);
   if (inner.empty()) inner = {columns.last, columns.last};
+  if constexpr (InnerLine && Body::rank == 3) prefetch_line(body, line);
   Position middle = line;
   middle.inner_column = true;
   // One loop over both ends, so that their code is compiled once.

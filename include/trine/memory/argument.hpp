@@ -58,6 +58,10 @@ struct CursorBase {
   [[nodiscard]] bool contiguous() const { return true; }
   // Shrinks the box to the positions that need no edge check.
   void narrow(Box& /*interior*/) const {}
+  // Visits the address of an element that the position is the first to read, for a prefetch.
+  template <class Visit>
+  TRINE_HD TRINE_INLINE void visit_leading(const Position& /*position*/,
+                                           const Visit& /*visit*/) const {}
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return {}; }
   template <class AnyItem>

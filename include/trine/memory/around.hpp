@@ -48,11 +48,12 @@ struct Neighbourhood : DebugGuard {
   bool has_constant;
   T constant;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE T read(const T* rows, const Index (&at)[Rank]) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE const T* address(const T* rows,
+                                                       const Index (&at)[Rank]) const {
     Index offset = at[0];
     if constexpr (Rank > 1) offset = offset * extents[1] + at[1];
     if constexpr (Rank > 2) offset = offset * extents[2] + at[2];
-    return rows[offset];
+    return rows + offset;
   }
 
   // `at` is `offsets` away from the centre. A constant offset leaves selections that a loop can
@@ -78,7 +79,7 @@ struct Neighbourhood : DebugGuard {
         rows = at[0] >= extents[0] ? after : rows;
       }
     }
-    const T value = read(rows, at);
+    const T value = *address(rows, at);
     return (outside & has_constant) ? constant : value;
   }
 };
@@ -108,7 +109,7 @@ class Window {
       }
       at[axis] = source_->origin[axis] + centre_.at[axis] + offsets[axis];
     }
-    return centre_.interior ? source_->read(source_->data, at)
+    return centre_.interior ? *source_->address(source_->data, at)
                             : source_->read_near_edge(at, offsets, centre_);
   }
 
@@ -143,6 +144,16 @@ struct WindowCursor : CursorBase {
       interior.axes[axis] = intersection(interior.axes[axis],
                                          {radius - origin, source.extents[axis] - radius - origin});
     }
+  }
+
+  TRINE_ONE_SIDED
+  template <class Visit>
+  TRINE_HD TRINE_INLINE void visit_leading(const Position& position, const Visit& visit) const {
+    Index at[Rank];
+    TRINE_UNROLL
+    for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
+    at[0] = lesser(at[0] + source.radius[0], source.extents[0] - 1);
+    visit(source.address(source.data, at));
   }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {

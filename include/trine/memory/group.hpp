@@ -38,6 +38,12 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
   [[nodiscard]] bool contiguous() const { return (... && member<I>(cursors).contiguous()); }
   void narrow(Box& interior) const { (member<I>(cursors).narrow(interior), ...); }
 
+  TRINE_ONE_SIDED
+  template <class Visit>
+  TRINE_HD TRINE_INLINE void visit_leading(const Position& position, const Visit& visit) const {
+    (member<I>(cursors).visit_leading(position, visit), ...);
+  }
+
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
     return {{member<I>(cursors).load(position)}...};
   }
