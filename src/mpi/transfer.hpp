@@ -14,6 +14,10 @@ class HostBytes {
  public:
   // With Intent::Read it holds the current contents, and only those leave a device.
   HostBytes(const Region& region, Intent intent, Where local);
+  // A move keeps data() where it is. A copy would not.
+  HostBytes(HostBytes&&) = default;
+  HostBytes& operator=(HostBytes&&) = delete;
+  ~HostBytes() = default;
 
   [[nodiscard]] std::byte* data() { return packed_.empty() ? in_place() : packed_.data(); }
 
