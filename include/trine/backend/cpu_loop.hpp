@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <trine/backend/body.hpp>
@@ -10,6 +11,22 @@
 #include <trine/core/uninitialised.hpp>
 
 namespace trine::detail {
+
+// Asks for the memory that lies `distance` bytes beyond these values, whether or not there is any.
+// What is needed soon goes to the first-level cache, and the rest to the second.
+template <bool Soon = true, class T>
+TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count,
+                                 [[maybe_unused]] Index distance = 2048) {
+#if defined(__GNUC__)
+  const auto first = reinterpret_cast<std::uintptr_t>(values);
+  for (Index byte = distance; byte < distance + count * bytes_of<T>; byte += 64) {
+    __builtin_prefetch(reinterpret_cast<const void*>(first + static_cast<std::uintptr_t>(byte)), 0,
+                       Soon ? 3 : 2);
+  }
+  // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
+  __asm__ volatile("");
+#endif
+}
 
 // A line runs along the last axis. What the body gives for a column, if anything, goes to
 // values[shift + column].
@@ -37,7 +54,9 @@ struct Holding {
   static constexpr int written = Cursors::written_streams + (gives_value ? 1 : 0);
   static constexpr int alias_checks =
       written * (Cursors::streams - Cursors::written_streams) + written * (written - 1) / 2;
-  static constexpr int length = Body::has_edges ? 16 : 32;
+  // The hardware's prefetcher falls behind on many streams, or among gathers.
+  static constexpr bool prefetch = !Body::has_edges && Cursors::streams > 4;
+  static constexpr int length = Body::has_edges || prefetch ? 16 : 32;
   using Held = typename Cursors::template Held<length>;
 
   static constexpr bool pay = Body::independent && alias_checks > most_alias_checks &&
@@ -76,8 +95,11 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
     // A constant count lets a full strip stay in registers.
     constexpr Index length = Holding<Body>::length;
     Index& j = line.at[Body::rank - 1];
-    for (j = columns.first; last - j >= length; j += length)
+    for (j = columns.first; last - j >= length; j += length) {
+      if constexpr (Holding<Body>::prefetch)
+        body.cursors.visit_inputs(line, [](const auto* at) { prefetch_after(at, length, 512); });
       run_strip(body, line, length, values, shift + j);
+    }
     run_strip(body, line, last - j, values, shift + j);
   } else {
     for (Index j = columns.first; j < last; ++j) run_element(body, line, j, values, shift);

@@ -65,22 +65,6 @@ class Room {
   alignas(greater(alignof(T), std::size_t{64})) unsigned char bytes_[Count * sizeof(T)];
 };
 
-// Asks for the memory that lies `distance` bytes beyond these values, whether or not there is any.
-// What is needed soon goes to the first-level cache, and the rest to the second.
-template <bool Soon = true, class T>
-TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count,
-                                 [[maybe_unused]] Index distance = 2048) {
-#if defined(__GNUC__)
-  const auto first = reinterpret_cast<std::uintptr_t>(values);
-  for (Index byte = distance; byte < distance + count * bytes_of<T>; byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const void*>(first + static_cast<std::uintptr_t>(byte)), 0,
-                       Soon ? 3 : 2);
-  }
-  // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
-  __asm__ volatile("");
-#endif
-}
-
 // What the body gives at these positions: where it lies if it can, and otherwise in `room`.
 template <class Body, class T = typename Body::Value>
 const T* read_values(const Body& body, Range positions, T* room) {

@@ -79,6 +79,10 @@ struct CursorBase {
   template <class AnyHeld>
   TRINE_INLINE void release(const AnyHeld& /*held*/, const Position& /*first*/,
                             Index /*count*/) const {}
+
+  // Calls the function with the address of each element that is read here, and read in order.
+  template <class F>
+  TRINE_INLINE void visit_inputs(const Position& /*position*/, const F& /*function*/) const {}
 };
 
 struct ArgumentBase {

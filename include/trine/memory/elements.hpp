@@ -88,6 +88,11 @@ struct ElementCursor : CursorBase {
       for (Index slot = 0; slot < count; ++slot) target[slot] = held.values[slot];
     }
   }
+
+  template <class F>
+  TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
+    if constexpr (copied && intent != Intent::Write) function(address(position));
+  }
 };
 
 template <class T, int Rank, Intent intent = Intent::Read>

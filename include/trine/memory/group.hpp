@@ -75,6 +75,11 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
     (member<I>(cursors).release(member<I>(held), first, count), ...);
   }
 
+  template <class F>
+  TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
+    (member<I>(cursors).visit_inputs(position, function), ...);
+  }
+
   // Calls the function with everything that the cursors give.
   template <class F>
   TRINE_HD TRINE_INLINE auto apply(const F& function, Item& item) const {
