@@ -4,6 +4,7 @@ project(
   version: '0.1.0',
   meson_version: '>=1.0.0',
   default_options: [
+    'b_ndebug=true',
     'cpp_std=c++20',
     'debug=false',
     'default_library=static',

@@ -1,3 +1,5 @@
+#include <tbb/spin_mutex.h>
+
 #include <algorithm>
 #include <mutex>
 #include <vector>
@@ -10,7 +12,7 @@ struct Forest::State {
   std::size_t value_bytes;
   const void* op;
   Combine combine;
-  std::mutex mutex{};
+  tbb::spin_mutex mutex{};    // held far more briefly than it takes to wake a thread
   std::vector<Node> nodes{};  // from left to right
   std::vector<std::byte> values{};
 

@@ -1,4 +1,4 @@
-// All use of oneTBB.
+// The thread pools, on oneTBB.
 #include "threads.hpp"
 
 #include <tbb/blocked_range.h>

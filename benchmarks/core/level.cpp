@@ -86,3 +86,18 @@ BENCH("core/sweep") {
     bench::report({work + "GPU on Arrays", "SingleCpu"}, resident, single);
   }
 }
+
+// The same bound for a reduction, whose threads also have to combine their parts.
+BENCH("core/parallel-sum") {
+  const auto all_x = host_ramp<float>(Index{1} << 22);
+  const double empty_loop = bench::seconds(peers::empty_parallel_for);
+  for (int power = 2; power <= 22; power += 4) {
+    const auto in = [x = std::span(all_x).first(std::size_t{1} << power)](trine::Mode mode) {
+      return [=] { bench::keep(trine::sum(mode, x)); };
+    };
+    const double single = bench::seconds(in(single_cpu));
+    bench::compare({"Sum, 2^" + std::to_string(power) + " floats, ParallelCpu", "SingleCpu",
+                    single / (1.2 * single + empty_loop)},
+                   in(parallel_cpu), in(single_cpu));
+  }
+}

@@ -10,16 +10,23 @@
 
 namespace {
 
-// Eight divisions per element, so that arithmetic and not memory sets the time.
+// Enough divisions per element that arithmetic and not memory sets the time, even on a GPU.
+template <int Count>
 struct Quotients {
   template <class T, class D>
   TRINE_HD T operator()(T n, D divisor) const {
-    const auto step = [&](T x) { return n ^ x / divisor; };
-    return step(step(step(step(step(step(step(step(n))))))));
+    return chain(n, divisor, std::make_integer_sequence<int, Count>{});
+  }
+
+  template <class T, class D, int... Step>
+  TRINE_HD static T chain(T n, D divisor, std::integer_sequence<int, Step...> /*steps*/) {
+    T x = n;
+    ((static_cast<void>(Step), x = n ^ x / divisor), ...);
+    return x;
   }
 };
 
-template <class T>
+template <class T, int Divisions>
 void compare(trine::Mode mode, trine::Index count, const std::string& work) {
   using Limits = std::numeric_limits<T>;
   const trine::Array<T> n(support::random_vector(count, (Limits::min)(), (Limits::max)()));
@@ -28,7 +35,7 @@ void compare(trine::Mode mode, trine::Index count, const std::string& work) {
   benchmark::DoNotOptimize(divisor);
   const auto divide_by = [&](auto d) {
     return [&, d] {
-      trine::transform(mode, Quotients{}, n, d, trine::out(result));
+      trine::transform(mode, Quotients<Divisions>{}, n, d, trine::out(result));
       trine::wait(mode);
     };
   };
@@ -36,15 +43,16 @@ void compare(trine::Mode mode, trine::Index count, const std::string& work) {
                  divide_by(divisor));
 }
 
+template <int Divisions>
 void compare_types(trine::Mode mode, trine::Index count, const std::string& where) {
-  compare<std::uint32_t>(mode, count, "Divisor, uint32, " + where);
-  compare<std::int32_t>(mode, count, "Divisor, int32, " + where);
-  compare<std::uint64_t>(mode, count, "Divisor, uint64, " + where);
-  compare<std::int64_t>(mode, count, "Divisor, int64, " + where);
+  compare<std::uint32_t, Divisions>(mode, count, "Divisor, uint32, " + where);
+  compare<std::int32_t, Divisions>(mode, count, "Divisor, int32, " + where);
+  compare<std::uint64_t, Divisions>(mode, count, "Divisor, uint64, " + where);
+  compare<std::int64_t, Divisions>(mode, count, "Divisor, int64, " + where);
 }
 
 }  // namespace
 
-BENCH("numbers/divisor") { compare_types(trine::Mode::SingleCpu, 1 << 13, "one core"); }
+BENCH("numbers/divisor") { compare_types<8>(trine::Mode::SingleCpu, 1 << 13, "one core"); }
 
-BENCH_GPU("numbers/divisor-gpu") { compare_types(trine::Mode::ParallelGpu, 1 << 24, "GPU"); }
+BENCH_GPU("numbers/divisor-gpu") { compare_types<64>(trine::Mode::ParallelGpu, 1 << 24, "GPU"); }

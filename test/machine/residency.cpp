@@ -237,7 +237,8 @@ TEST_MODES("idle Arrays spill, least recently used first, and come back") {
 }
 
 TEST_MODES("the CPU takes a share of a call on host data") {
-  const auto x = cells(4 << 20);
+  // A size for each mode, since later calls of one size may follow what the first measured.
+  const auto x = cells(2 << 20 << static_cast<int>(mode));
   std::vector<Cell> y(x.size());
   const Traffic traffic;
   trine::transform(gpu_or_stand_in(mode, {.use_cpu = true}), Mix{1}, x, out(y));

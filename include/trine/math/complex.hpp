@@ -132,11 +132,12 @@ class Complex {
   }
 
   // A finite number in the same direction: an infinite part counts as 1 and outweighs the other,
-  // and a NaN counts as 0.
+  // and a NaN counts as +0, since its sign differs between processors.
   TRINE_HD TRINE_INLINE Complex course() const { return {course(real_), course(imag_)}; }
   TRINE_HD TRINE_INLINE T course(T part) const {
-    const T size = is_infinite() || math::isnan(part) ? T{0} : part;
-    return math::copysign(math::isinf(part) ? T{1} : size, part);
+    const T size = is_infinite() ? T{0} : part;
+    const T signed_size = math::copysign(math::isinf(part) ? T{1} : size, part);
+    return math::isnan(part) ? T{0} : signed_size;
   }
 
   TRINE_HD TRINE_INLINE static Complex plain_product(Complex z, Complex w) {

@@ -1,7 +1,9 @@
 // Division by a run-time constant, as a multiplication and shifts. The method is that of Granlund
-// and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
+// and Montgomery, "Division by Invariant Integers using Multiplication" (1994), and for
+// unsigned 32-bit values that of Robison, "N-Bit Unsigned Division via N-Bit Multiply-Add" (2005).
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <trine/core/config.hpp>
@@ -55,15 +57,11 @@ class Divisor {
     if (static_cast<D>(value_) != divisor) {
       detail::fail(ErrorCode::InvalidArgument, "Divisor: the divisor does not fit in its type");
     }
-    const auto magnitude = static_cast<Bits>(math::abs(value_));
-    int bits = width - math::countl_zero(magnitude - 1);  // ceil(log2(magnitude))
-    if constexpr (std::is_signed_v<T>) bits = (math::max)(bits, 1);
-    // The multiplier has one bit more than T. That bit is dropped here and made up by an addition.
-    const int scale = std::is_signed_v<T> ? bits - 1 : bits;
-    const detail::Uint128 excess = (detail::Uint128{1} << scale) % magnitude;
-    multiplier_ = static_cast<T>((excess << width) / magnitude + 1);
-    first_shift_ = (math::min)(bits, 1);
-    last_shift_ = bits - first_shift_;
+    if constexpr (multiplies_and_adds) {
+      prepare_multiply_add();
+    } else {
+      prepare_long_multiplier();
+    }
   }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE T value() const { return value_; }
@@ -86,9 +84,37 @@ class Divisor {
   using Bits = detail::Bits<T>;
   static constexpr int width = detail::width<T>;
 
+  static constexpr bool multiplies_and_adds = std::is_unsigned_v<T> && width == 32;
+
+  // Rounds the reciprocal up where that is exact enough. Otherwise it rounds down, and n + 1 is
+  // multiplied. A GPU does the product and the sum in one instruction.
+  void prepare_multiply_add() {
+    last_shift_ = width - 1 - math::countl_zero(value_);
+    const std::uint64_t scale = std::uint64_t{1} << (width + last_shift_);
+    const std::uint64_t down = (scale - 1) / value_;
+    const std::uint64_t error = (down + 1) * value_ - scale;
+    const bool rounds_up = error != 0 && error <= std::uint64_t{1} << last_shift_;
+    multiplier_ = static_cast<T>(rounds_up ? down + 1 : down);
+    addend_ = rounds_up ? 0 : multiplier_;
+  }
+
+  void prepare_long_multiplier() {
+    const auto magnitude = static_cast<Bits>(math::abs(value_));
+    int bits = width - math::countl_zero(magnitude - 1);  // ceil(log2(magnitude))
+    if constexpr (std::is_signed_v<T>) bits = (math::max)(bits, 1);
+    // The multiplier has one bit more than T. That bit is dropped here and made up by an addition.
+    const int scale = std::is_signed_v<T> ? bits - 1 : bits;
+    const detail::Uint128 excess = (detail::Uint128{1} << scale) % magnitude;
+    multiplier_ = static_cast<T>((excess << width) / magnitude + 1);
+    first_shift_ = (math::min)(bits, 1);
+    last_shift_ = bits - first_shift_;
+  }
+
   [[nodiscard]] TRINE_HD TRINE_INLINE T quotient(T n) const {
-    const T high = detail::lanewise_mul_hi(multiplier_, n);
-    if constexpr (std::is_unsigned_v<T>) {
+    [[maybe_unused]] const T high = detail::lanewise_mul_hi(multiplier_, n);
+    if constexpr (multiplies_and_adds) {
+      return static_cast<T>((std::uint64_t{multiplier_} * n + addend_) >> width) >> last_shift_;
+    } else if constexpr (std::is_unsigned_v<T>) {
       return (high + ((n - high) >> first_shift_)) >> last_shift_;
     } else {
       const T floored =
@@ -100,7 +126,8 @@ class Divisor {
   }
 
   T value_ = 1;
-  T multiplier_ = 1;
+  T multiplier_ = multiplies_and_adds ? ~T{0} : T{1};
+  T addend_ = multiplier_;
   int first_shift_ = 0;
   int last_shift_ = 0;
 };
