@@ -73,7 +73,12 @@ class ReduceJob final : public Call<Arguments...> {
 
   void run_on_host(Piece& piece) override {
     const auto body = this->template body<T>(on_host(routine_), piece);
-    if (piece.alone && !forest_ && (piece.threads == 1 || body.domain.positions.size() == 1)) {
+    // With no routine, a few numbers are known to be done before another thread could help.
+    constexpr bool is_plain =
+        gives_own_elements<std::remove_const_t<decltype(body)>> && std::is_arithmetic_v<T>;
+    constexpr Index most_for_one_thread = is_plain ? 1 << 14 : 1;
+    if (piece.alone && !forest_ &&
+        (piece.threads == 1 || body.domain.positions.size() <= most_for_one_thread)) {
       lone_tree_.emplace(reduce_range(body, host_op_, body.domain.positions));
     } else {
       cpu_reduce(body, host_op_, piece.threads, shift_, forest());
