@@ -38,7 +38,7 @@ Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
       stream_(kind == Kind::Borrowed ? nullptr : device.create_stream()),
-      fault_(::new (device.allocate_pinned(sizeof(Fault))) Fault) {}
+      fault_(::new(device.allocate_pinned(sizeof(Fault))) Fault) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   const Kind kind = stream != nullptr ? Kind::Borrowed : Kind::Executor;

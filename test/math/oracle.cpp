@@ -67,9 +67,9 @@ double judge(double truth, T result, bool absolute, const Distance& distance) {
 // The bounds above 1, and that of cosh, are those of the CUDA C++ Programming Guide.
 const std::vector<Oracle>& oracles() {
 #define UNARY(name, float_bound, double_bound) \
-  { #name, float_bound, double_bound, unary < mpfr_##name>, ::name }
+  { #name, float_bound, double_bound, unary<mpfr_##name>, ::name }
 #define BINARY(name) \
-  { #name, 1, 1, binary < mpfr_##name>, nullptr }
+  { #name, 1, 1, binary<mpfr_##name>, nullptr }
   static const std::vector<Oracle> all{
       UNARY(exp, 1, 1),
       UNARY(exp2, 1, 1),

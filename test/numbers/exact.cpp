@@ -98,8 +98,7 @@ void check_against_libm(trine::Mode mode, int count) {
   std::vector results(function_count, std::vector<T>(size));
   [&]<std::size_t... F>(std::index_sequence<F...>) {
     trine::for_each(mode, Evaluate{}, inputs.x, inputs.y, n, trine::out(results[F])...);
-  }
-  (std::make_index_sequence<function_count>{});
+  }(std::make_index_sequence<function_count>{});
   for (std::size_t i = 0; i < size; ++i) {
     const auto right = expected(inputs.x[i], inputs.y[i], n[i]);
     for (std::size_t f = 0; f < right.size(); ++f) {

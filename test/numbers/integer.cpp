@@ -164,9 +164,7 @@ TEST_MODES("Divisor is exact") {
 }
 
 template <class N, class T>
-concept Divides = requires(N n, trine::Divisor<T> d) {
-  n / d;
-};
+concept Divides = requires(N n, trine::Divisor<T> d) { n / d; };
 
 TEST_CASE("Divisor refuses what it cannot divide exactly") {
   CHECK_ERROR(InvalidArgument, "zero", trine::Divisor<int>(0));

@@ -58,8 +58,8 @@ TRINE_INLINE void for_each(const W& where, const Routine& routine, Arguments&&..
 
 // Like for_each, but the last argument, out(y), takes what the routine returns.
 template <detail::Place W, class Routine, class... Arguments>
-requires(sizeof...(Arguments) > 0)
-    TRINE_INLINE void transform(const W& where, const Routine& routine, Arguments&&... arguments) {
+  requires(sizeof...(Arguments) > 0)
+TRINE_INLINE void transform(const W& where, const Routine& routine, Arguments&&... arguments) {
   if constexpr (detail::transform_is_sound<Routine, detail::ArgumentOf<Arguments>...>(
                     std::make_index_sequence<sizeof...(Arguments) - 1>{})) {
     using detail::run_loop;

@@ -15,9 +15,8 @@ namespace detail {
 inline constexpr Index most_block_threads = 1024;
 
 template <class Routine>
-concept BlockRoutine = std::same_as<decltype(Routine::block), const Shape> && requires {
-  typename std::integral_constant<Index, Routine::block.size()>;
-};
+concept BlockRoutine = std::same_as<decltype(Routine::block), const Shape> &&
+                       requires { typename std::integral_constant<Index, Routine::block.size()>; };
 
 template <class Routine, class... Given>
 consteval bool takes_block(TypeList<Given...> /*given*/) {

@@ -110,8 +110,8 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 // Accumulates in the identity's type. `op` must be associative and commutative.
 template <detail::Place W, class Op, class T, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto reduce(const W& where, const Op& op, const T& identity,
-                                            Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto reduce(const W& where, const Op& op, const T& identity, Inputs&&... inputs) {
   return detail::with_routine(
       [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
         static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
@@ -123,7 +123,8 @@ requires(sizeof...(Inputs) > 0) auto reduce(const W& where, const Op& op, const 
 
 // Adds integers in 64 bits, and anything else in its own type.
 template <detail::Place W, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto sum(const W& where, Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto sum(const W& where, Inputs&&... inputs) {
   return detail::with_routine(
       [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
         using T = typename detail::SumOf<Value>::Type;
@@ -136,22 +137,26 @@ requires(sizeof...(Inputs) > 0) auto sum(const W& where, Inputs&&... inputs) {
 // These four follow Min and Max, and throw if there are no elements.
 
 template <detail::Place W, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto(min)(const W& where, Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto(min)(const W& where, Inputs&&... inputs) {
   return detail::extreme<Min>(where, "min", inputs...);
 }
 
 template <detail::Place W, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto(max)(const W& where, Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto(max)(const W& where, Inputs&&... inputs) {
   return detail::extreme<Max>(where, "max", inputs...);
 }
 
 template <detail::Place W, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto arg_min(const W& where, Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto arg_min(const W& where, Inputs&&... inputs) {
   return detail::located_extreme<Min>(where, "arg_min", inputs...);
 }
 
 template <detail::Place W, class... Inputs>
-requires(sizeof...(Inputs) > 0) auto arg_max(const W& where, Inputs&&... inputs) {
+  requires(sizeof...(Inputs) > 0)
+auto arg_max(const W& where, Inputs&&... inputs) {
   return detail::located_extreme<Max>(where, "arg_max", inputs...);
 }
 

@@ -111,7 +111,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 // y[i] is the reduction of row i of rows(values, offsets), or of rows(x) for x of rank 2.
 // Accumulates in the identity's type.
 template <class Op, class T, class Groups, class Y, detail::Intent intent>
-requires requires(const Groups& groups) { detail::read_only(groups); }
+  requires requires(const Groups& groups) { detail::read_only(groups); }
 void reduce_rows(Where where, const Op& op, const T& identity, const Groups& groups,
                  const detail::Elements<Y, 1, intent>& y) {
   using Element = std::remove_cvref_t<decltype(*detail::CursorOf<Groups>{}.data)>;

@@ -13,7 +13,7 @@ namespace detail {
 
 template <class Compare, class K, class Ready, template <class> class Standard>
 concept SameOrder = std::is_same_v<Compare, Ready> || std::is_same_v<Compare, Standard<K>> ||
-    std::is_same_v<Compare, Standard<void>>;
+                    std::is_same_v<Compare, Standard<void>>;
 
 template <class K, class Compare>
 decltype(auto) order_for(const Compare& compare) {

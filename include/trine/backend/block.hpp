@@ -31,8 +31,8 @@ template <class T>
 concept ThreadValue = std::is_trivially_copyable_v<T> && std::default_initializable<T>;
 
 template <class Threads, class... Coordinates>
-concept CoordinatesOf = sizeof...(Coordinates) == Threads::rank &&
-                        (std::integral<Coordinates> && ...);
+concept CoordinatesOf =
+    sizeof...(Coordinates) == Threads::rank && (std::integral<Coordinates> && ...);
 
 // Under TRINE_CHECKED, which thread is running.
 struct BlockTurn {
@@ -50,14 +50,14 @@ class PerThread {
   }
 
   template <class... Coordinates>
-  requires CoordinatesOf<Threads, Coordinates...> TRINE_HD TRINE_INLINE T& operator()(
-      Coordinates... at) {
+    requires CoordinatesOf<Threads, Coordinates...>
+  TRINE_HD TRINE_INLINE T& operator()(Coordinates... at) {
     return slots_[number({{static_cast<int>(at)...}})];
   }
 
   template <class... Coordinates>
-  requires CoordinatesOf<Threads, Coordinates...> TRINE_HD TRINE_INLINE const T& operator()(
-      Coordinates... at) const {
+    requires CoordinatesOf<Threads, Coordinates...>
+  TRINE_HD TRINE_INLINE const T& operator()(Coordinates... at) const {
     return slots_[number({{static_cast<int>(at)...}})];
   }
 
@@ -157,7 +157,7 @@ class ThreadBlock {
 
   // The value of the thread at these coordinates, which need not have an element.
   template <class F, class... Coordinates, ThreadValue T = ValueFrom<F>>
-  requires CoordinatesOf<Threads, Coordinates...>
+    requires CoordinatesOf<Threads, Coordinates...>
   [[nodiscard]] TRINE_HD TRINE_CALLS_ROUTINE T broadcast(const F& values, Coordinates... at) const {
     const Thread source{{static_cast<int>(at)...}};
     for (int axis = 0; axis < Threads::rank; ++axis) {

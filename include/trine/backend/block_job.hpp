@@ -25,7 +25,7 @@ struct SharedBy {
 };
 
 template <class Routine>
-requires requires { typename Routine::Shared; }
+  requires requires { typename Routine::Shared; }
 struct SharedBy<Routine> {
   using Type = typename Routine::Shared;
 };

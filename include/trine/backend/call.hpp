@@ -20,7 +20,7 @@ struct Signature {
 };
 
 template <class Routine, class... Given>
-requires std::is_invocable_v<const Routine&, Given...>
+  requires std::is_invocable_v<const Routine&, Given...>
 struct Signature<Routine, TypeList<Given...>> {
   static constexpr bool fits = true;
   using Result = std::remove_cvref_t<std::invoke_result_t<const Routine&, Given...>>;

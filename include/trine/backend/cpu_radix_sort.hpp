@@ -79,8 +79,7 @@ class RadixSort {
       __builtin_prefetch(part.other.keys + i, 1, 2);
       [&]<int... P>(std::integer_sequence<int, P...>) {
         (++counts[P][digit(rank, P * digit_bits)], ...);
-      }
-      (std::make_integer_sequence<int, Passes>{});
+      }(std::make_integer_sequence<int, Passes>{});
     }
     for (int pass = 0; pass < Passes; ++pass) {
       const int shift = pass * digit_bits;

@@ -11,9 +11,8 @@ namespace trine::detail {
 
 // Small, so that memory works on later tiles while this one is computed.
 template <class T>
-inline constexpr int scan_tile_level = greater(level_within(1024, sizeof(T)),
-                                               lesser(level_within(65536, sizeof(T)), 6)) &
-                                       ~1;
+inline constexpr int scan_tile_level =
+    greater(level_within(1024, sizeof(T)), lesser(level_within(65536, sizeof(T)), 6)) & ~1;
 
 // Comes down two levels, from the prefix of each group of four. `to` may be `from`.
 template <bool Inclusive, class T, class Op>

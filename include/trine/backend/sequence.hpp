@@ -27,7 +27,8 @@ template <Sequence X>
 using SequenceValue = ResultOf<Identity, ArgumentOf<X>>;
 
 template <class A>
-requires is_sequence<A> Shape shape_of_sequence(const A& sequence) {
+  requires is_sequence<A>
+Shape shape_of_sequence(const A& sequence) {
   if constexpr (std::is_same_v<A, Indices<1>>) {
     return sequence.shape;
   } else {

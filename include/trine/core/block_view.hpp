@@ -48,15 +48,16 @@ class BlockView {
       : all_(all), bounds_(bounds), guard_(guard) {}
 
   template <std::integral... Indices>
-  requires(sizeof...(Indices) == Rank) TRINE_HD TRINE_INLINE T& operator()(
-      Indices... indices) const {
+    requires(sizeof...(Indices) == Rank)
+  TRINE_HD TRINE_INLINE T& operator()(Indices... indices) const {
     const Index at[] = {static_cast<Index>(indices)...};
     if (!bounds_.admits<Rank>(guard_, at)) return detail::stray<T>();
     return all_(indices...);
   }
 
   template <std::integral Position>
-  requires(Rank == 1) TRINE_HD TRINE_INLINE T& operator[](Position position) const {
+    requires(Rank == 1)
+  TRINE_HD TRINE_INLINE T& operator[](Position position) const {
     return (*this)(position);
   }
 

@@ -12,8 +12,8 @@ template <class Result, class... Parameters>
 class FunctionRef<Result(Parameters...)> {
  public:
   template <class F>
-  requires std::is_invocable_r_v<Result, const F&, Parameters...> FunctionRef(const F& function)
-      : function_(&function), call_(&call<F>) {}
+    requires std::is_invocable_r_v<Result, const F&, Parameters...>
+  FunctionRef(const F& function) : function_(&function), call_(&call<F>) {}
 
   Result operator()(Parameters... parameters) const { return call_(function_, parameters...); }
 

@@ -15,8 +15,8 @@ namespace detail {
 template <auto Function>
 struct FunctionRoutine {
   template <class... Values>
-  requires std::is_invocable_v<decltype(Function), Values&...> TRINE_HD TRINE_CALLS_ROUTINE auto
-  operator()(Values&&... values) const {
+    requires std::is_invocable_v<decltype(Function), Values&...>
+  TRINE_HD TRINE_CALLS_ROUTINE auto operator()(Values&&... values) const {
     return Function(values...);
   }
 };
@@ -35,8 +35,10 @@ struct Twin {
   Device device;
 
   template <class... Values>
-  requires std::is_invocable_v<const Host&, Values&...>
-  auto operator()(Values&&... values) const { return host(values...); }
+    requires std::is_invocable_v<const Host&, Values&...>
+  auto operator()(Values&&... values) const {
+    return host(values...);
+  }
 };
 
 template <class Host, class Device>

@@ -63,8 +63,8 @@ struct Shape {
   constexpr Shape() = default;
 
   template <std::integral... Extents>
-  requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
-      TRINE_HD constexpr Shape(Extents... given)
+    requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
+  TRINE_HD constexpr Shape(Extents... given)
       : extents{static_cast<Index>(given)...}, rank(sizeof...(Extents)) {
     for (int axis = rank; axis < detail::max_rank; ++axis) extents[axis] = 1;
   }

@@ -30,13 +30,14 @@ class View : private detail::DebugGuard {
   TRINE_HD constexpr View(T* data, const Shape& shape) : View(data, shape, shape) {}
 
   template <std::same_as<const T> Const>
-  requires(!std::is_const_v<T>) TRINE_HD constexpr operator View<Const, Rank>() const {
+    requires(!std::is_const_v<T>)
+  TRINE_HD constexpr operator View<Const, Rank>() const {
     return {data_, shape(), parent(), guard()};
   }
 
   template <std::integral... Indices>
-  requires(sizeof...(Indices) == Rank) TRINE_HD TRINE_INLINE T& operator()(
-      Indices... indices) const {
+    requires(sizeof...(Indices) == Rank)
+  TRINE_HD TRINE_INLINE T& operator()(Indices... indices) const {
     const Index at[] = {static_cast<Index>(indices)...};
     Index offset = 0;
     TRINE_UNROLL
@@ -81,8 +82,14 @@ class View : private detail::DebugGuard {
     return result;
   }
 
-  [[nodiscard]] TRINE_HD constexpr T* begin() const requires(Rank == 1) { return data_; }
-  [[nodiscard]] TRINE_HD constexpr T* end() const requires(Rank == 1) {
+  [[nodiscard]] TRINE_HD constexpr T* begin() const
+    requires(Rank == 1)
+  {
+    return data_;
+  }
+  [[nodiscard]] TRINE_HD constexpr T* end() const
+    requires(Rank == 1)
+  {
     return data_ + extents_[0];
   }
 

@@ -37,7 +37,7 @@ template <class T>
 concept AtomicNumber = AtomicWord<T> || Real<T>;
 
 template <class T>
-concept AtomicOrdered = Real<T> ||(WholeNumber<T> && !std::is_const_v<T>);
+concept AtomicOrdered = Real<T> || (WholeNumber<T> && !std::is_const_v<T>);
 
 // Comparing bits tells -0 from +0, and finds a NaN equal to itself.
 template <AtomicOrdered T>

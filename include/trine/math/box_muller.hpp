@@ -23,7 +23,7 @@ TRINE_HD TRINE_INLINE T reciprocal_series(T z) {
 }
 
 template <int N>
-inline constexpr double factorial = N* factorial<N - 1>;
+inline constexpr double factorial = N * factorial<N - 1>;
 template <>
 inline constexpr double factorial<0> = 1;
 

@@ -12,12 +12,12 @@ namespace trine::detail {
 
 // Matches std::complex<T> without the cost of including <complex>.
 template <class Other, class T>
-concept ComplexOf = std::is_same_v<typename Other::value_type, T> &&
-    requires(const Other& z, T part) {
-  z.real();
-  z.imag();
-  Other(part, part);
-};
+concept ComplexOf =
+    std::is_same_v<typename Other::value_type, T> && requires(const Other& z, T part) {
+      z.real();
+      z.imag();
+      Other(part, part);
+    };
 
 // a * b + c * d by Kahan's method, which stays accurate when the terms cancel.
 template <Real T>

@@ -14,7 +14,7 @@
 namespace trine::detail {
 
 template <class T>
-concept Word = Integer<T> &&(sizeof(T) == 4 || sizeof(T) == 8);
+concept Word = Integer<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
 // Any integer that holds a number, which bool does not.
 template <class T>

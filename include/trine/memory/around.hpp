@@ -97,7 +97,8 @@ class Window {
 
   // The element at these offsets from the centre, none of which may exceed its axis's radius.
   template <std::integral... Offsets>
-  requires(sizeof...(Offsets) == Rank) TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
+    requires(sizeof...(Offsets) == Rank)
+  TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
     const Index offsets[] = {static_cast<Index>(given)...};
     Index at[Rank];
     TRINE_UNROLL
@@ -215,8 +216,8 @@ struct Radii {
   Index values[Rank];
 
   template <std::integral... Values>
-  requires(sizeof...(Values) == 1 || sizeof...(Values) == Rank) constexpr Radii(Values... given)
-      : values{static_cast<Index>(given)...} {
+    requires(sizeof...(Values) == 1 || sizeof...(Values) == Rank)
+  constexpr Radii(Values... given) : values{static_cast<Index>(given)...} {
     for (int axis = sizeof...(Values); axis < Rank; ++axis) values[axis] = values[0];
   }
 };
@@ -254,8 +255,8 @@ auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
 
 // A bare value is Edge::constant(value).
 template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value = detail::ValueOf<X>>
-requires(!std::convertible_to<Value, Edge>) auto around(
-    X&& x, detail::Radii<detail::PartOf<X>::rank> radius, const Value& value) {
+  requires(!std::convertible_to<Value, Edge>)
+auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius, const Value& value) {
   return around(x, radius, Edge::constant(value));
 }
 

@@ -34,22 +34,24 @@ class Array {
   Array() = default;
 
   template <std::integral Count>
-  requires(Rank == 1) explicit Array(Count count, std::string_view label = {})
-      : Array(Sized{{count}}, label) {}
+    requires(Rank == 1)
+  explicit Array(Count count, std::string_view label = {}) : Array(Sized{{count}}, label) {}
 
   template <std::integral Rows, std::integral Columns>
-  requires(Rank == 2) Array(Rows rows, Columns columns, std::string_view label = {})
+    requires(Rank == 2)
+  Array(Rows rows, Columns columns, std::string_view label = {})
       : Array(Sized{{rows, columns}}, label) {}
 
   template <std::integral Planes, std::integral Rows, std::integral Columns>
-  requires(Rank == 3) Array(Planes planes, Rows rows, Columns columns, std::string_view label = {})
+    requires(Rank == 3)
+  Array(Planes planes, Rows rows, Columns columns, std::string_view label = {})
       : Array(Sized{{planes, rows, columns}}, label) {}
 
   // Copies a range, a shaped range or a slice, through the host.
   template <class X>
-  requires(!std::same_as<std::remove_cvref_t<X>, Array> && detail::Data<X> &&
-           std::same_as<detail::ValueOf<X>, T> &&
-           detail::PartOf<X>::rank == Rank) explicit Array(X&& source, std::string_view label = {})
+    requires(!std::same_as<std::remove_cvref_t<X>, Array> && detail::Data<X> &&
+             std::same_as<detail::ValueOf<X>, T> && detail::PartOf<X>::rank == Rank)
+  explicit Array(X&& source, std::string_view label = {})
       : Array(Sized{detail::as_part(source).shape()}, label) {
     detail::copy_to_host(detail::as_part(source).region, write().data());
   }

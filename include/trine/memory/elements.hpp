@@ -131,9 +131,7 @@ auto elements(X&& x) {
 }
 
 template <class X>
-concept Writable = Data<X> || requires(X& x) {
-  x.template writing<Intent::ReadWrite>();
-};
+concept Writable = Data<X> || requires(X& x) { x.template writing<Intent::ReadWrite>(); };
 
 template <Intent intent, Writable X>
 auto writing(X& x) {

@@ -41,9 +41,8 @@ struct Indices : ArgumentBase {
 
 // The routine receives one Index for each axis, counted from 0.
 template <std::integral... Extents>
-requires(sizeof...(Extents) >= 1 &&
-         sizeof...(Extents) <=
-             detail::max_rank) detail::Indices<sizeof...(Extents)> indices(Extents... extents) {
+  requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
+detail::Indices<sizeof...(Extents)> indices(Extents... extents) {
   const Shape shape{extents...};
   detail::check_shape("indices", shape, 1);
   return {{}, shape};

@@ -72,14 +72,10 @@ template <class T, std::size_t N>
 inline constexpr bool is_std_array<std::array<T, N>> = true;
 
 template <class X>
-concept ArrayLike = requires(X& x) {
-  ArrayAccess::part(x);
-};
+concept ArrayLike = requires(X& x) { ArrayAccess::part(x); };
 
 template <class X>
-concept ViewLike = requires(X& x) {
-  part_of_view(x);
-};
+concept ViewLike = requires(X& x) { part_of_view(x); };
 
 template <class X>
 concept ContiguousRange = requires(X& x) {
@@ -117,16 +113,16 @@ struct PerAxis {
   Index values[Rank];
 
   template <std::integral... Values>
-  requires(sizeof...(Values) == Rank) constexpr PerAxis(Values... given)
-      : values{static_cast<Index>(given)...} {}
+    requires(sizeof...(Values) == Rank)
+  constexpr PerAxis(Values... given) : values{static_cast<Index>(given)...} {}
 };
 
 }  // namespace detail
 
 // Gives contiguous data other extents, whose product must be its size.
 template <detail::Data X, std::integral... Extents>
-requires(sizeof...(Extents) >= 1 &&
-         sizeof...(Extents) <= detail::max_rank) auto shaped(X&& x, Extents... extents) {
+  requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
+auto shaped(X&& x, Extents... extents) {
   return detail::Part<typename detail::PartOf<X>::Element, sizeof...(Extents)>{
       detail::reshape_region(detail::as_part(x).region, Shape{extents...})};
 }
@@ -139,17 +135,17 @@ detail::PartOf<X> slice(X&& x, detail::PerAxis<1> first, detail::PerAxis<1> coun
 
 // The box with a first index and a count on each axis.
 template <detail::Data X>
-requires(detail::PartOf<X>::rank >
-         1) detail::PartOf<X> slice(X&& x, detail::PerAxis<detail::PartOf<X>::rank> first,
-                                    detail::PerAxis<detail::PartOf<X>::rank> counts) {
+  requires(detail::PartOf<X>::rank > 1)
+detail::PartOf<X> slice(X&& x, detail::PerAxis<detail::PartOf<X>::rank> first,
+                        detail::PerAxis<detail::PartOf<X>::rank> counts) {
   return {detail::slice_region(detail::as_part(x).region, first.values, counts.values,
                                detail::PartOf<X>::rank)};
 }
 
 // The user's device memory as data, without a copy. Only ParallelGpu can use it.
 template <class T, std::integral... Extents>
-requires(sizeof...(Extents) >= 1 &&
-         sizeof...(Extents) <= detail::max_rank) auto device_span(T* pointer, Extents... extents) {
+  requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
+auto device_span(T* pointer, Extents... extents) {
   const Shape shape{extents...};
   detail::check_shape("device_span", shape, detail::bytes_of<T>);
   auto part = detail::part_at<sizeof...(Extents)>(pointer, shape);

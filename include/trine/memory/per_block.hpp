@@ -33,8 +33,8 @@ struct CursorView {
   bool interior;
 
   template <std::integral... Indices>
-  requires(sizeof...(Indices) == Rank) TRINE_HD TRINE_INLINE auto operator()(
-      Indices... indices) const {
+    requires(sizeof...(Indices) == Rank)
+  TRINE_HD TRINE_INLINE auto operator()(Indices... indices) const {
     Position position{{static_cast<Index>(indices)...}, interior};
     if (!bounds.admits<Rank>(guard, position.at)) {
       position = {{bounds.origin[0], bounds.origin[1], bounds.origin[2]}};

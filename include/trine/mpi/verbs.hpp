@@ -23,10 +23,9 @@ namespace trine::detail {
 template <class A, class Visit>
 void visit_leaves(A& argument, const Visit& visit) {
   if constexpr (requires { argument.members; }) {
-    [&]<std::size_t... I, class... Members>(TupleOf<std::index_sequence<I...>, Members...> & all) {
+    [&]<std::size_t... I, class... Members>(TupleOf<std::index_sequence<I...>, Members...>& all) {
       (visit_leaves(member<I>(all), visit), ...);
-    }
-    (argument.members);
+    }(argument.members);
   } else {
     visit(argument);
   }
