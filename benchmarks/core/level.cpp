@@ -1,8 +1,10 @@
 // The level routine and the sum against Thrust and CUB, and the sizes at which each mode wins.
 #include "level.hpp"
 
+#include <chrono>
 #include <span>
 #include <string>
+#include <thread>
 
 #include "inputs.hpp"
 #include "peers.hpp"
@@ -100,4 +102,13 @@ BENCH("core/parallel-sum") {
                     single / (1.2 * single + empty_loop)},
                    in(parallel_cpu), in(single_cpu));
   }
+  const auto x = std::span(all_x).first(std::size_t{1} << 18);
+  bench::compare(
+      {"Sum, 2^18 floats, ParallelCpu, after a pause", "SingleCpu and an empty loop", 1 / 1.2},
+      [&] { bench::keep(trine::sum(parallel_cpu, x)); },
+      [&] {
+        peers::empty_parallel_for();
+        bench::keep(trine::sum(single_cpu, x));
+      },
+      [] { std::this_thread::sleep_for(std::chrono::milliseconds(3)); });
 }

@@ -80,8 +80,11 @@ std::vector<std::vector<double>> time_rounds(const std::vector<Action>& sides,
   std::vector<std::vector<double>> times(sides.size());
   const Stopwatch watch;
   do {
-    for (std::size_t i = 0; i < sides.size(); ++i)
+    for (std::size_t i = 0; i < sides.size(); ++i) {
+      // Wakes this side's threads, which could otherwise take a whole round of a short call.
+      if (!prepare && !times[i].empty() && times[i].back() < 5 * round_seconds) sides[i]();
       times[i].push_back(time_round(sides[i], prepare));
+    }
   } while (watch.seconds() < (times[0].size() < least_rounds ? slow_row_seconds : row_seconds));
   return times;
 }
