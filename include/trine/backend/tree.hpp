@@ -54,7 +54,7 @@ void for_each_node(Range range, const Visit& visit) {
 }
 
 // The unfinished subtrees of a reduction. Nodes come in any order and from any thread, and two
-// halves become their parent as soon as both are there.
+// halves become their parent. Only add() may be called while another thread uses it.
 class Forest {
  public:
   // Sets *left to op(*left, *right). Neither is aligned.
