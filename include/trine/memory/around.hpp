@@ -182,7 +182,8 @@ struct Around : ArgumentBase {
     const Binding before = binder.next();
     const Binding after = binder.next();
     const Shape& parent = stencil.region.parent;
-    const auto row_address = [&](const Binding& binding, Index row) {
+    const auto row_address = [&](const Binding& binding, Index row) -> const T* {
+      if (binding.placement.base == nullptr) return nullptr;  // the piece reaches none of it
       const Index element =
           binding.access.region.offset + row * parent.extent(1) * parent.extent(2);
       return reinterpret_cast<const T*>(binding.placement.base + element * bytes_of<T>);
