@@ -15,14 +15,6 @@
 #define TRINE_LOOP_OPTIONS
 #endif
 
-// Stands before a loop in which no iteration reaches what another writes. It must hold none of the
-// user's code, whose local arrays the lanes would share.
-#if defined(__GNUC__) && !defined(__clang__) && !TRINE_DEVICE_PASS
-#define TRINE_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#else
-#define TRINE_INDEPENDENT_ITERATIONS
-#endif
-
 #if defined(__x86_64__) && defined(__GNUC__)
 #define TRINE_X86_TARGETS 1
 #define TRINE_AVX2_FEATURES "avx2,fma,bmi,bmi2,popcnt,lzcnt"
