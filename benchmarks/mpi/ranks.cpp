@@ -26,7 +26,7 @@ void compare(const trine::mpi::Executor& ranks, bench::Row row, Index calls,
   peer();
   std::vector<double> trine_seconds;
   std::vector<double> peer_seconds;
-  for (int round = 0; round < 9; ++round) {
+  for (int round = 0; round < 21; ++round) {
     trine_seconds.push_back(seconds_for_each(calls, trine));
     peer_seconds.push_back(seconds_for_each(calls, peer));
   }
@@ -69,6 +69,7 @@ BENCH("mpi") {
     compare_heat(ranks, 4096, 2);
     compare_heat(ranks, 2048, 8);
     compare_heat(ranks, 1024, 20);
+    compare_heat(ranks, 512, 100);
     compare_sum(ranks, 24, 2, 0.8);
     compare_sum(ranks, 6, 100, 0);
   }

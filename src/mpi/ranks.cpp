@@ -3,34 +3,25 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <limits>
 #include <string>
+#include <string_view>
+#include <type_traits>
 
 #include "message.hpp"
 
 namespace trine::detail {
 namespace {
 
-constexpr int nobody = std::numeric_limits<int>::max();
-
-// What some neighbouring ranks report. The largest nodes of `covered` follow it, left to right.
+// The head of a packet. The largest nodes of `covered` follow it, left to right.
 struct Report {
-  CallSummary summary;
   Range covered{};
-  int failed_rank = nobody;  // the first
-  bool calls_differ = false;
   bool operator_threw = false;
-  bool flag = false;
 };
 
-// An agreement has room for the nodes of 2^35 - 1 doubles.
-constexpr std::size_t agreement_bytes = sizeof(Report) + 70 * sizeof(double);
-
-MPI_Datatype block_type(std::size_t bytes) {
-  MPI_Datatype type = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type);
-  MPI_Type_commit(&type);
-  return type;
+std::int64_t digest_of(const CallSummary& summary) {
+  static_assert(std::has_unique_object_representations_v<CallSummary>);
+  const std::string_view bytes(reinterpret_cast<const char*>(&summary), sizeof(summary));
+  return static_cast<std::int64_t>(std::hash<std::string_view>{}(bytes));
 }
 
 Error current_error() {
@@ -50,24 +41,18 @@ Error current_error() {
 // A Report and its nodes, as this rank hands them to MPI and gets them back.
 class Ranks::Packet {
  public:
-  explicit Packet(const Report& own, std::size_t bytes = agreement_bytes)
-      : summary_(own.summary), bytes_(std::max(bytes, agreement_bytes)) {
-    std::memcpy(bytes_.data(), &own, sizeof(Report));
+  Packet(const char* verb, const Forest& own, const Combiner& combiner, Index total)
+      : verb_(verb),
+        combiner_(combiner),
+        bytes_(sizeof(Report) + slot_count(std::max(total, Index{1})) * combiner.value_bytes) {
+    write(own, bytes_.data());
   }
 
-  Packet(const CallSummary& summary, const Forest& own, const Combiner& combiner, Index total)
-      : Packet({summary},
-               sizeof(Report) + slot_count(std::max(total, Index{1})) * combiner.value_bytes) {
-    combiner_ = &combiner;
-    write(report(), &own, bytes_.data());
-  }
-
-  [[nodiscard]] const CallSummary& summary() const { return summary_; }
   [[nodiscard]] std::vector<std::byte>& bytes() { return bytes_; }
   [[nodiscard]] Report report() const { return Forest::load<Report>(bytes_.data()); }
 
   [[nodiscard]] Forest forest() const {
-    Forest result = combiner_->empty_forest();
+    Forest result = combiner_.empty_forest();
     add_nodes(bytes_.data(), result);
     return result;
   }
@@ -77,8 +62,7 @@ class Ranks::Packet {
     if (!report().operator_threw) return nullptr;
     if (thrown_) return thrown_;
     return std::make_exception_ptr(
-        Error(ErrorCode::OtherRank,
-              fmt::format("{}: the operator threw on another rank", summary_.verb)));
+        Error(ErrorCode::OtherRank, fmt::format("{}: the operator threw on another rank", verb_)));
   }
 
   // The MPI operation, which is not commutative: `left` is from the earlier ranks.
@@ -91,52 +75,43 @@ class Ranks::Packet {
 
  private:
   void join(const std::byte* left, std::byte* right) noexcept {
-    const auto a = Forest::load<Report>(left);
-    const auto b = Forest::load<Report>(right);
-    Report both{summary_,
-                {},
-                std::min(a.failed_rank, b.failed_rank),
-                a.calls_differ || b.calls_differ || a.summary != summary_ || b.summary != summary_,
-                a.operator_threw || b.operator_threw,
-                a.flag || b.flag};
-    if (combiner_ != nullptr && both.failed_rank == nobody && !both.calls_differ &&
-        !both.operator_threw) {
-      try {
-        Forest forest = combiner_->empty_forest();
+    try {
+      if (!Forest::load<Report>(left).operator_threw &&
+          !Forest::load<Report>(right).operator_threw) {
+        Forest forest = combiner_.empty_forest();
         add_nodes(left, forest);
         add_nodes(right, forest);
-        write(both, &forest, right);
+        write(forest, right);
         return;
-      } catch (...) {
-        thrown_ = std::current_exception();
-        both.operator_threw = true;
       }
+    } catch (...) {
+      thrown_ = std::current_exception();
     }
-    write(both, nullptr, right);
+    const Report failed{.operator_threw = true};
+    std::memcpy(right, &failed, sizeof(Report));
   }
 
   void add_nodes(const std::byte* from, Forest& forest) const {
     const std::byte* value = from + sizeof(Report);
     for_each_node(Forest::load<Report>(from).covered, [&](Node node) {
       forest.add(node, value);
-      value += combiner_->value_bytes;
+      value += combiner_.value_bytes;
     });
   }
 
-  void write(Report report, const Forest* forest, std::byte* to) const {
+  void write(const Forest& forest, std::byte* to) const {
+    Report report;
     std::byte* next = to + sizeof(Report);
-    if (forest != nullptr) {
-      forest->visit([&](Node node, const void* value) {
-        report.covered = hull(report.covered, node.range());
-        next = std::copy_n(static_cast<const std::byte*>(value), combiner_->value_bytes, next);
-      });
-    }
+    forest.visit([&](Node node, const void* value) {
+      report.covered = hull(report.covered, node.range());
+      next = std::copy_n(static_cast<const std::byte*>(value), combiner_.value_bytes, next);
+    });
     std::memcpy(to, &report, sizeof(Report));
   }
 
-  CallSummary summary_;
+  const char* verb_;
+  const Combiner& combiner_;
   std::vector<std::byte> bytes_;
-  const Combiner* combiner_ = nullptr;
   std::exception_ptr thrown_;
 };
 
@@ -159,35 +134,52 @@ Ranks::Ranks(MPI_Comm given) {
   MPI_Comm_rank(communicator, &rank);
   MPI_Comm_size(communicator, &size);
   MPI_Op_create(&Packet::join, 0, &join_);
-  agreement_type_ = block_type(agreement_bytes);
 }
 
 Ranks::~Ranks() {
   int finalized = 0;
   MPI_Finalized(&finalized);
   if (finalized != 0) return;
-  MPI_Type_free(&agreement_type_);
   MPI_Op_free(&join_);
   MPI_Comm_free(&communicator);
 }
 
+// Ranks keep the largest of each member, which MPI does several times faster than a user's
+// operation.
+struct Ranks::Vote {
+  std::int64_t digest = 0;
+  std::int64_t complement = ~digest;
+  std::int64_t ranks_from_failure = 0;  // how many there are from the first that failed on
+  std::int64_t flag = 0;
+};
+
+Ranks::Vote Ranks::count(Vote vote) const {
+  MPI_Allreduce(MPI_IN_PLACE, &vote, sizeof(Vote) / sizeof(std::int64_t), MPI_INT64_T, MPI_MAX,
+                communicator);
+  return vote;
+}
+
 bool Ranks::agree(const CallSummary& summary, bool flag) {
-  Packet packet({.summary = summary, .flag = flag});
-  settle(packet);
-  return packet.report().flag;
+  const Vote all = count({.digest = digest_of(summary), .flag = flag ? 1 : 0});
+  if (all.ranks_from_failure > 0) {
+    throw_known(std::make_exception_ptr(failure_of(all, {ErrorCode::OtherRank, ""})));
+  }
+  if (all.digest != ~all.complement) throw_known(std::make_exception_ptr(difference(summary)));
+  return all.flag != 0;
 }
 
 Forest Ranks::merge_all(const CallSummary& summary, const Forest& own, const Combiner& combiner,
                         Index total) {
-  Packet packet(summary, own, combiner, total);
-  if (packet.bytes().size() > agreement_bytes) agree(summary);
-  settle(packet);
+  Packet packet(summary.verb, own, combiner, total);
+  agree(summary);
+  reduce(packet, MPI_Allreduce);
+  if (const std::exception_ptr failure = packet.operator_failure()) throw_known(failure);
   return packet.forest();
 }
 
 Forest Ranks::merge_earlier(const CallSummary& summary, const Forest& own, const Combiner& combiner,
                             Index total) {
-  Packet packet(summary, own, combiner, total);
+  Packet packet(summary.verb, own, combiner, total);
   agree(summary);
   reduce(packet, MPI_Exscan);
   if (rank == 0) return combiner.empty_forest();
@@ -198,32 +190,22 @@ Forest Ranks::merge_earlier(const CallSummary& summary, const Forest& own, const
 void Ranks::spread_exception() {
   if (std::current_exception() == known_) return;
   known_ = std::current_exception();
-  Packet packet({.summary = {}, .failed_rank = rank});
-  reduce(packet, MPI_Allreduce);
-  (void)failure_of(packet.report().failed_rank, current_error());
+  (void)failure_of(count({.ranks_from_failure = size - rank}), current_error());
 }
 
 void Ranks::reduce(Packet& packet, decltype(&MPI_Allreduce) collective) const {
-  const bool usual = packet.bytes().size() == agreement_bytes;
-  MPI_Datatype type = usual ? agreement_type_ : block_type(packet.bytes().size());
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(static_cast<int>(packet.bytes().size()), MPI_BYTE, &type);
+  MPI_Type_commit(&type);
   Packet::active = &packet;
   collective(MPI_IN_PLACE, packet.bytes().data(), 1, type, join_, communicator);
   Packet::active = nullptr;
-  if (!usual) MPI_Type_free(&type);
-}
-
-void Ranks::settle(Packet& packet) {
-  reduce(packet, MPI_Allreduce);
-  const Report all = packet.report();
-  if (all.failed_rank != nobody) {
-    throw_known(std::make_exception_ptr(failure_of(all.failed_rank, {ErrorCode::OtherRank, ""})));
-  }
-  if (all.calls_differ) throw_known(std::make_exception_ptr(difference(packet.summary())));
-  if (all.operator_threw) throw_known(packet.operator_failure());
+  MPI_Type_free(&type);
 }
 
 // Collective. `own` matters on the failed rank alone.
-Error Ranks::failure_of(int failed_rank, const Error& own) const {
+Error Ranks::failure_of(const Vote& all, const Error& own) const {
+  const int failed_rank = size - static_cast<int>(all.ranks_from_failure);
   struct {
     ErrorCode code;
     std::array<char, 2048> text;

@@ -23,7 +23,7 @@ class Ranks {
 
   // An agreement. Returns whether any rank raised `flag`.
   bool agree(const CallSummary& summary, bool flag = false);
-  // An agreement that gives the nodes of all ranks, or of the earlier ones, among `total` leaves.
+  // An agreement, and then the nodes of all ranks, or of the earlier ones, among `total` leaves.
   Forest merge_all(const CallSummary& summary, const Forest& own, const Combiner& combiner,
                    Index total);
   Forest merge_earlier(const CallSummary& summary, const Forest& own, const Combiner& combiner,
@@ -41,15 +41,15 @@ class Ranks {
 
  private:
   class Packet;
+  struct Vote;
 
+  [[nodiscard]] Vote count(Vote vote) const;
   void reduce(Packet& packet, decltype(&MPI_Allreduce) collective) const;
-  void settle(Packet& packet);
-  [[nodiscard]] Error failure_of(int failed_rank, const Error& own) const;
+  [[nodiscard]] Error failure_of(const Vote& all, const Error& own) const;
   [[nodiscard]] Error difference(const CallSummary& own) const;
   [[noreturn]] void throw_known(const std::exception_ptr& error);
 
   MPI_Op join_ = MPI_OP_NULL;
-  MPI_Datatype agreement_type_ = MPI_DATATYPE_NULL;
   std::exception_ptr known_;  // the last error that every rank has
 };
 

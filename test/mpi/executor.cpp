@@ -99,7 +99,7 @@ TEST_CASE("an operator that throws between ranks is an error on all of them") {
   CHECK(trine::sum(rows, std::vector{1}) == ranks.size());
 }
 
-TEST_CASE("values too large for an agreement reduce and scan in order") {
+TEST_CASE("large values reduce and scan in order") {
   // The positions from `first` to `last`. Joining any but neighbours spoils it.
   struct Interval {
     Index first, last;
