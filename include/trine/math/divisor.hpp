@@ -121,7 +121,9 @@ class Divisor {
           static_cast<T>(static_cast<Bits>(n) + static_cast<Bits>(high)) >> last_shift_;
       const Bits truncated = static_cast<Bits>(floored) - static_cast<Bits>(n >> (width - 1));
       const auto sign = static_cast<Bits>(value_ >> (width - 1));
-      return static_cast<T>((truncated ^ sign) - sign);
+      // A GPU's multiplier is idle beside its logic unit, and a CPU's is the slower of the two.
+      return static_cast<T>(TRINE_DEVICE_PASS && width == 32 ? truncated * (sign | 1)
+                                                             : (truncated ^ sign) - sign);
     }
   }
 
