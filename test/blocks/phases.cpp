@@ -68,6 +68,16 @@ struct Steps {
   }
 };
 
+struct StepsInTiles {
+  static constexpr trine::Shape block{4, 16};
+  TRINE_HD void operator()(auto& block, int steps, auto data) const {
+    block.each(steps, [&](int i, int j, int step) {
+      unsigned& value = data(block.origin(0) + i, block.origin(1) + j);
+      value = value * 31 + static_cast<unsigned>(step);
+    });
+  }
+};
+
 // Every thread of a vector may hit the same cell, in shared memory and in a whole array.
 struct Tally {
   static constexpr trine::Shape block{96};
@@ -184,6 +194,18 @@ TEST_MODES("a thread takes its steps in order") {
       for (int step = 0; step < steps; ++step) value = value * 31 + static_cast<unsigned>(step);
     }
     for_each_block(mode, Steps{}, steps, inout(x));
+    CHECK(x == expected);
+  }
+}
+
+TEST_MODES("a partial tile of any height takes every step") {
+  constexpr int steps = 19;
+  for (Index height = 4; height < 8; ++height) {
+    std::vector<unsigned> x = support::random_vector(height * 21, 0U, 1000U), expected = x;
+    for (unsigned& value : expected) {
+      for (unsigned step = 0; step < steps; ++step) value = value * 31 + step;
+    }
+    for_each_block(mode, StepsInTiles{}, steps, inout(trine::shaped(x, height, 21)));
     CHECK(x == expected);
   }
 }

@@ -34,10 +34,20 @@ class CpuTeam {
   TRINE_HD TRINE_CALLS_ROUTINE static void stepped_phase(const BlockBounds& box, int steps,
                                                          const F& body) {
     constexpr int together = 8;
+    // Neighbouring lines often load the same values, so two go together. An odd count is an edge.
+    constexpr int lines =
+        Threads::rank > 1 && Threads::extent(0) % 2 == 0 && !checked_build ? 2 : 1;
+    BlockBounds leaders = box;
+    leaders.extents[0] /= lines;
     int step = 0;
-    for (; steps - step >= together; step += together) {
-      phase(box, [&](Thread thread) {
+    for (; box.extents[0] % lines == 0 && steps - step >= together; step += together) {
+      phase(leaders, [&](Thread thread) {
+        thread.at[0] *= lines;
         take_steps(body, thread, step, std::make_integer_sequence<int, together>{});
+        if constexpr (lines == 2) {
+          ++thread.at[0];
+          take_steps(body, thread, step, std::make_integer_sequence<int, together>{});
+        }
       });
     }
     for (; step < steps; ++step) phase(box, [&](Thread thread) { body(thread, step); });
