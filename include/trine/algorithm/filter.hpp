@@ -43,6 +43,7 @@ void copy_where_it_lies(Where where, const X& from, const Part<T, 1>& to) {
 }
 
 // Joins what the pieces of a call packed. The packing and the result both start at element `lead`.
+// The caller is to write the elements before it.
 template <class T>
 Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index lead = 0) {
   // A result never holds on to more than this many times its size.
@@ -53,7 +54,7 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
     ArrayAccess::truncate(packed, count);
     return packed;
   }
-  Array<T> joined(count);
+  Array<T> joined = unwritten_array<T>(count);
   Index done = lead;
   for (const Range range : ranges) {
     copy_where_it_lies(where, slice(packed, lead + range.first, range.size()),
