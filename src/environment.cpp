@@ -70,18 +70,6 @@ std::optional<int> thread_variable() {
   return count;
 }
 
-detail::Environment read_environment() {
-  detail::Environment result;
-  if (const auto mode = choice_in("TRINE_MODE", mode_names)) result.mode = static_cast<Mode>(*mode);
-  result.threads = thread_variable();
-  result.cpu_target = detail::widest_cpu_target();
-  if (const auto target = choice_in("TRINE_CPU_TARGET", target_names)) {
-    result.cpu_target = std::min(result.cpu_target, static_cast<detail::CpuTarget>(*target));
-  }
-  result.trace = choice_in("TRINE_TRACE", switch_names).value_or(0) % 2 == 1;
-  return result;
-}
-
 }  // namespace
 
 Mode parse_mode(std::string_view text) {
@@ -99,9 +87,16 @@ std::string to_string(Mode mode) {
 
 namespace detail {
 
-const Environment& environment() {
-  static const Environment settings = read_environment();
-  return settings;
+Environment read_environment() {
+  Environment result;
+  if (const auto mode = choice_in("TRINE_MODE", mode_names)) result.mode = static_cast<Mode>(*mode);
+  result.threads = thread_variable();
+  result.cpu_target = widest_cpu_target();
+  if (const auto target = choice_in("TRINE_CPU_TARGET", target_names)) {
+    result.cpu_target = std::min(result.cpu_target, static_cast<CpuTarget>(*target));
+  }
+  result.trace = choice_in("TRINE_TRACE", switch_names).value_or(0) % 2 == 1;
+  return result;
 }
 
 CpuTarget cpu_target() { return environment().cpu_target; }

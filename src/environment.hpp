@@ -15,8 +15,14 @@ struct Environment {
   bool trace = false;
 };
 
-// The TRINE_* variables, read once. Throws each time if one is bad.
-const Environment& environment();
+// Throws if a TRINE_* variable is bad.
+Environment read_environment();
+
+// The variables are read once, unless one is bad.
+inline const Environment& environment() {
+  static const Environment settings = read_environment();
+  return settings;
+}
 
 std::string_view name_of(CpuTarget target);
 

@@ -1,5 +1,8 @@
 // The float sum's inner loop, by hand. The compiler's shuffles for groups of four take up to twice
 // as long.
+#include <cstdint>
+
+#include <trine/backend/cpu_prefetch.hpp>
 #include <trine/backend/cpu_target.hpp>
 #include <trine/backend/cpu_tree.hpp>
 
@@ -12,10 +15,10 @@ namespace trine::detail {
 #if TRINE_X86_TARGETS
 namespace {
 
-// Short bursts from main memory outrun the hardware's prefetcher.
-TRINE_INLINE void prefetch_lines(const float* from, int lines) {
-  constexpr Index ahead = 512;
-  for (Index line = 0; line < lines; ++line) __builtin_prefetch(from + ahead + 16 * line);
+TRINE_INLINE void look_ahead(const float* from, Index count, Lying lying) {
+  if (lying == Lying::InCache) return;
+  prefetch_after(from, count);
+  prefetch_after<Cache::Second>(from, count, 8192);
 }
 
 // Pairs within each 16 bytes, where shuffles are cheap: two sums of `a`, then two of `b`.
@@ -29,11 +32,11 @@ TRINE_AVX512 TRINE_INLINE __m512 add_pairs(__m512 a, __m512 b) {
   return _mm512_permutex2var_ps(a, even, b) + _mm512_permutex2var_ps(a, odd, b);
 }
 
-TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to) {
+TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to, Lying lying) {
   const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
   Index done = 0;
   for (; groups - done >= 8; done += 8, from += 32) {
-    prefetch_lines(from, 2);
+    look_ahead(from, 32, lying);
     const __m256 left = add_pairs(_mm256_loadu_ps(from), _mm256_loadu_ps(from + 8));
     const __m256 right = add_pairs(_mm256_loadu_ps(from + 16), _mm256_loadu_ps(from + 24));
     _mm256_storeu_ps(to + done, _mm256_permutevar8x32_ps(add_pairs(left, right), in_order));
@@ -41,23 +44,35 @@ TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to) {
   return done;
 }
 
-TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to) {
-  Index done = 0;
-  for (; groups - done >= 16; done += 16, from += 64) {
-    prefetch_lines(from, 4);
-    const __m512 left = add_pairs(_mm512_loadu_ps(from), _mm512_loadu_ps(from + 16));
-    const __m512 right = add_pairs(_mm512_loadu_ps(from + 32), _mm512_loadu_ps(from + 48));
-    _mm512_storeu_ps(to + done, add_pairs(left, right));
+TRINE_AVX512 TRINE_INLINE void add_sixteen_fours(const float* from, float* to) {
+  const __m512 left = add_pairs(_mm512_loadu_ps(from), _mm512_loadu_ps(from + 16));
+  const __m512 right = add_pairs(_mm512_loadu_ps(from + 32), _mm512_loadu_ps(from + 48));
+  _mm512_storeu_ps(to, add_pairs(left, right));
+}
+
+TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, Lying lying) {
+  // Loads across two cache lines are slow. So the loop starts on a line, and two more steps, which
+  // overlap it, take the ends.
+  const bool shifts = groups >= 64 && from != to;
+  const Index first =
+      shifts ? static_cast<Index>(-reinterpret_cast<std::uintptr_t>(from) % 64 / 16) : 0;
+  if (first > 0) add_sixteen_fours(from, to);
+  Index done = first;
+  for (; groups - done >= 16; done += 16) {
+    look_ahead(from + 4 * done, 64, lying);
+    add_sixteen_fours(from + 4 * done, to + done);
   }
-  return done;
+  if (first == 0) return done;
+  add_sixteen_fours(from + 4 * (groups - 16), to + groups - 16);
+  return groups;
 }
 
 }  // namespace
 
-Index add_fours(const float* from, Index groups, float* to) {
+Index add_fours(const float* from, Index groups, float* to, Lying lying) {
   const CpuTarget target = cpu_target();
-  if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to);
-  return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to) : 0;
+  if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to, lying);
+  return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to, lying) : 0;
 }
 #endif
 

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <string>
 
+#include <trine/backend/cpu_prefetch.hpp>
+
 #if defined(__linux__)
 #include <pthread.h>
 #include <sys/mman.h>
@@ -53,6 +55,15 @@ CpuTarget widest_cpu_target() {
   return avx512 ? CpuTarget::Avx512 : CpuTarget::Avx2;
 #else
   return CpuTarget::Baseline;
+#endif
+}
+
+bool plain_loops_need_hints() {
+#if TRINE_X86_TARGETS
+  __builtin_cpu_init();
+  return __builtin_cpu_is("intel");
+#else
+  return false;
 #endif
 }
 

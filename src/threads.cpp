@@ -14,12 +14,14 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include <trine/core/error.hpp>
 
 #include "environment.hpp"
 #include "platform.hpp"
+#include "shares.hpp"
 
 namespace trine::detail {
 namespace {
@@ -30,7 +32,6 @@ using Clock = std::chrono::steady_clock;
 constexpr float serial_nanoseconds = 12'000;
 // A task shorter than this costs more to hand over than it saves.
 constexpr float task_nanoseconds = 3'000;
-constexpr Index tasks_per_thread = 64;
 
 float nanoseconds_since(Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(Clock::now() - start).count();
@@ -70,7 +71,7 @@ Pool& pool_of(int threads) {
 
 // Isolated twice over: the caller's cancellation must not cut the loop short, and a thread that
 // waits for it must not pick up the caller's other tasks.
-template <class Partitioner>
+// The partitioners that have affinity leak memory whenever a worker does not come.
 void parallel_for(int threads, Index count, FunctionRef<void(Range)> work) {
   Pool& pool = pool_of(threads);
   ++pool.callers;
@@ -84,36 +85,28 @@ void parallel_for(int threads, Index count, FunctionRef<void(Range)> work) {
           [&](const tbb::blocked_range<Index>& part) {
             work({part.begin(), part.end()});
           },
-          Partitioner{}, context);
+          tbb::simple_partitioner{}, context);
     });
   });
 }
 
-Index power_of_two_above(Index count) {
-  return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+int level_above(Index count) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
 }
 
-// Runs the start of a range that the last call found cheap, for as long as it still looks so.
-// Returns where it stopped.
-Index run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work) {
-  const Clock::time_point start = Clock::now();
-  const Index span = power_of_two_above(range.size());
-  Index done = range.first;
-  for (const Index step : {std::max(span / 32, Index{1}), std::max(span / 2, Index{1}), 2 * span}) {
-    const Index next = step > span ? range.last : std::min(range.last, (done / step + 1) * step);
-    work({done, next});
-    done = next;
-    const float elapsed = nanoseconds_since(start);
-    const float each = elapsed / static_cast<float>(done - range.first);
-    // The first step is too short to judge by, unless it was long in itself.
-    const bool costly = elapsed > task_nanoseconds &&
-                        each * static_cast<float>(range.last - done) > 2 * serial_nanoseconds;
-    if (costly || done == range.last) {
-      pace.nanoseconds_per_element.store(each, std::memory_order_relaxed);
-      break;
+// Runs this thread's own share of the tasks, and then helps with the others'. Returns the time.
+template <class Task>
+float work_through(Shares& shares, int threads, const Task& task) {
+  const int own = tbb::this_task_arena::current_thread_index();
+  std::optional<Clock::time_point> start;
+  for (int i = 0; i < threads; ++i) {
+    while (const std::optional<Index> taken = shares.take((own + i) % threads, i == 0)) {
+      if (!start) start = Clock::now();
+      task(*taken);
+      if (tbb::is_current_task_group_canceling()) return 0;  // another task threw
     }
   }
-  return done;
+  return start ? nanoseconds_since(*start) : 0;
 }
 
 }  // namespace
@@ -140,7 +133,7 @@ void run_tasks(int threads, Index count, FunctionRef<void(Index)> task) {
   if (threads == 1 || count <= 1) {
     run_some({0, count});
   } else {
-    parallel_for<tbb::simple_partitioner>(threads, count, run_some);
+    parallel_for(threads, count, run_some);
   }
 }
 
@@ -150,31 +143,58 @@ void run_tasks_without_waiting(int threads, Index count, FunctionRef<void(Index)
   run_tasks(alone ? 1 : threads, count, task);
 }
 
-void run_ranges_in_parallel(int threads, Pace& pace, Range range, FunctionRef<void(Range)> work) {
-  float each = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
-  if (each >= 0 && each * static_cast<float>(range.size()) < serial_nanoseconds) {
-    range.first = run_while_cheap(pace, range, work);
-    if (range.empty()) return;
-    each = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
+Range run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work) {
+  const float known = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
+  if (known < 0 || known * static_cast<float>(range.size()) >= serial_nanoseconds) return range;
+  const Clock::time_point start = Clock::now();
+  const Index sample = Index{1} << std::max(level_above(range.size()) - 5, 0);
+  Index done = range.first;
+  for (const Index next : {std::min(range.last, (done / sample + 1) * sample), range.last}) {
+    work({done, next});
+    done = next;
+    const float elapsed = nanoseconds_since(start);
+    const float each = elapsed / static_cast<float>(done - range.first);
+    // The sample is too short to judge by, unless it was long in itself.
+    const bool costly = elapsed > task_nanoseconds &&
+                        each * static_cast<float>(range.last - done) > 2 * serial_nanoseconds;
+    if (costly || done == range.last) {
+      pace.nanoseconds_per_element.store(each, std::memory_order_relaxed);
+      break;
+    }
   }
+  return {done, range.last};
+}
 
-  const auto size = static_cast<float>(range.size());
-  const auto worthwhile =
-      static_cast<Index>(each > 0 ? std::min(task_nanoseconds / each, size / 4) : 1);
-  const Index grain =
-      power_of_two_above(std::max(divide_up(range.size(), threads * tasks_per_thread), worthwhile));
-  const Index first_task = range.first / grain;
-  std::atomic<Index> busy_nanoseconds{0};
-  parallel_for<tbb::auto_partitioner>(
-      threads, divide_up(range.last, grain) - first_task, [&](Range tasks) {
-        const Clock::time_point start = Clock::now();
-        work(intersection(range,
-                          {(first_task + tasks.first) * grain, (first_task + tasks.last) * grain}));
-        busy_nanoseconds.fetch_add(static_cast<Index>(nanoseconds_since(start)),
-                                   std::memory_order_relaxed);
-      });
-  pace.nanoseconds_per_element.store(static_cast<float>(busy_nanoseconds) / size,
-                                     std::memory_order_relaxed);
+int task_level(int threads, const Pace& pace, Index size, std::size_t result_bytes) {
+  const Index tasks_per_thread =
+      std::clamp(1024 / static_cast<Index>(result_bytes), Index{4}, Index{64});
+  const float each = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
+  const auto worthwhile = static_cast<Index>(
+      each > 0 ? std::min(task_nanoseconds / each, static_cast<float>(size) / 4) : 1);
+  return level_above(std::max(divide_up(size, threads * tasks_per_thread), worthwhile));
+}
+
+void run_shared(int threads, Pace& pace, Range range, int level, FunctionRef<void(Range)> work) {
+  const Index first_task = range.first >> level;
+  const Index count = ((range.last - 1) >> level) + 1 - first_task;
+  const auto task = [=](Index i) {
+    work(intersection(range, {(first_task + i) << level, (first_task + i + 1) << level}));
+  };
+  Shares shares(threads, count);
+  alignas(128) std::atomic<Index> busy_nanoseconds{0};
+  const auto join = [&](Range /*seats*/) {
+    const auto time = static_cast<Index>(work_through(shares, threads, task));
+    if (time > 0) busy_nanoseconds.fetch_add(time, std::memory_order_relaxed);
+  };
+  parallel_for(threads, std::min(count, Index{threads}), join);
+  pace.nanoseconds_per_element.store(
+      static_cast<float>(busy_nanoseconds) / static_cast<float>(range.size()),
+      std::memory_order_relaxed);
+}
+
+void run_ranges_in_parallel(int threads, Pace& pace, Range range, FunctionRef<void(Range)> work) {
+  const Range rest = run_while_cheap(pace, range, work);
+  if (!rest.empty()) run_shared(threads, pace, rest, task_level(threads, pace, rest.size()), work);
 }
 
 }  // namespace trine::detail

@@ -19,4 +19,14 @@ extern const char* const threads_lost_message;
 // Calls task(0) to task(count - 1) on several threads, or on this one if another call has them.
 void run_tasks_without_waiting(int threads, Index count, FunctionRef<void(Index)> task);
 
+// The three steps of run_ranges_in_parallel.
+
+// Runs a range that the last call found cheap on this thread, unless its start turns out costly.
+// Returns what is left.
+Range run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work);
+// Tasks are to have 2^level elements. There are fewer if each leaves a large result.
+int task_level(int threads, const Pace& pace, Index size, std::size_t result_bytes = 1);
+// Cuts a range that is not empty at every multiple of 2^level, and runs each part.
+void run_shared(int threads, Pace& pace, Range range, int level, FunctionRef<void(Range)> work);
+
 }  // namespace trine::detail

@@ -1,4 +1,5 @@
 // What a CPU call allocates, counted by replacing operator new.
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <new>
@@ -10,13 +11,13 @@ namespace {
 
 std::atomic<std::size_t> allocated_bytes{0};
 
-std::size_t bytes_for_calls(trine::Mode mode, std::size_t count) {
+std::size_t bytes_for_calls(trine::Where where, std::size_t count) {
   std::vector<float> x(count, 1.F);
   trine::Array<float> y(x);
   const std::size_t before = allocated_bytes;
   trine::transform(
-      mode, [](float value) { return 2 * value; }, x, trine::out(y));
-  const float total = trine::sum(mode, y);
+      where, [](float value) { return 2 * value; }, x, trine::out(y));
+  const float total = trine::sum(where, y);
   const std::size_t bytes = allocated_bytes - before;
   CHECK(total == 2 * static_cast<float>(count));
   return bytes;
@@ -41,6 +42,19 @@ TEST_CASE("SingleCpu allocates nothing") {
 }
 
 TEST_CASE("ParallelCpu allocates under a thousandth of its input") {
-  bytes_for_calls(trine::Mode::ParallelCpu, 1 << 20);  // starts the threads
-  CHECK(bytes_for_calls(trine::Mode::ParallelCpu, 1 << 23) < (sizeof(float) << 23) / 1000);
+  const trine::Executor executor{trine::Mode::ParallelCpu, {.threads = 16}};
+  bytes_for_calls(executor, 1 << 20);  // starts the threads
+  CHECK(bytes_for_calls(executor, 1 << 23) < (sizeof(float) << 23) / 1000);
+}
+
+TEST_CASE("the partial results of large values do not grow with the input") {
+  using Wide = std::array<int, 256>;
+  const trine::Executor executor{trine::Mode::ParallelCpu, {.threads = 2}};
+  Wide ones{};
+  ones.fill(1);
+  const std::vector<Wide> x(1 << 16, ones);
+  trine::reduce(executor, trine::Plus{}, Wide{}, x);
+  const std::size_t before = allocated_bytes;
+  CHECK(trine::reduce(executor, trine::Plus{}, Wide{}, x).back() == 1 << 16);
+  CHECK(allocated_bytes - before < x.size() * sizeof(Wide) / 1000);
 }

@@ -76,6 +76,16 @@ TEST_MODES("a float sum is the pairwise one, at every size and alignment") {
   }
 }
 
+TEST_MODES("a float sum is the same from every place in a cache line") {
+  const auto x = random_vector(40'000, -1.F, 1.F);
+  for (Index first = 0; first < 16; ++first) {
+    for (const Index size : {256, 1027, 39'001}) {
+      const float expected = pairwise_sum(std::vector(x.begin() + first, x.begin() + first + size));
+      CHECK(same_bits(trine::sum(mode, slice(x, first, size)), expected));
+    }
+  }
+}
+
 TEST_MODES("the order depends on the row-major position alone") {
   const auto x = random_vector(Index{70} * 100 * 130, -1.0, 1.0);
   const auto box = slice(trine::shaped(x, 70, 100, 130), {1, 2, 3}, {67, 91, 123});

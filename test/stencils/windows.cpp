@@ -100,6 +100,12 @@ TEST_MODES("random shapes, slices, radii and edges match the oracle") {
   check_random_problems<3>(mode, 11, 4);
 }
 
+TEST_MODES("lines of every length and alignment match the oracle") {
+  const std::vector executors{trine::Executor(mode)};
+  for (Index columns = 128; columns < 148; ++columns)
+    check_problem<2>(executors, {{18, columns, 1}, {1, 1, 0}, rules[columns % 4]});
+}
+
 TEST_MODES("large calls match the oracle however they are cut") {
   std::vector executors = support::split_executors(mode);
   executors.emplace_back(mode);

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <trine/backend/cpu_prefetch.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/memory/argument.hpp>
 #include <trine/memory/part.hpp>
@@ -49,6 +50,7 @@ struct Domain {
   Range positions;
   Box interior;
   bool flat;
+  bool hinted = false;  // whether even a plain CPU loop is to prefetch
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Position locate(Index position) const {
     Position result;
@@ -124,24 +126,27 @@ inline Range positions_of(const Shape& shape, Range rows) {
   return {rows.first * row, rows.last * row};
 }
 
-template <int Rank, class Cursors>
-TRINE_INLINE void set_domain(Domain<Rank>& domain, const Shape& shape, Range rows,
-                             const Cursors& cursors) {
-  domain.positions = positions_of(shape, rows);
-  domain.flat = Rank == 1 || (Cursors::flattens && cursors.contiguous());
-  for (int axis = 0; axis < Rank; ++axis) {
-    domain.extents[axis] = domain.flat ? 1 : shape.extent(axis);
-    domain.interior.axes[axis] = {0, shape.extent(axis)};
-  }
-  if (domain.flat) domain.extents[Rank - 1] = shape.size();
-  cursors.narrow(domain.interior);
+// A domain that is not yet fitted to any cursors. It gives every member a value, or g++ would first
+// clear the whole body with a slow `rep stos`.
+template <int Rank>
+TRINE_INLINE Domain<Rank> plain_domain(const Shape& shape, Range rows) {
+  Domain<Rank> domain{{},
+                      positions_of(shape, rows),
+                      {{{0, shape.extent(0)}, {0, shape.extent(1)}, {0, shape.extent(2)}}},
+                      Rank == 1};
+  for (int axis = 0; axis < Rank; ++axis) domain.extents[axis] = shape.extent(axis);
+  return domain;
 }
 
 template <int Rank, class Cursors>
-Domain<Rank> make_domain(const Shape& shape, Range rows, const Cursors& cursors) {
-  Domain<Rank> domain{};
-  set_domain(domain, shape, rows, cursors);
-  return domain;
+TRINE_INLINE void fit_domain(Domain<Rank>& domain, const Cursors& cursors) {
+  constexpr Index most_cached = (Index{32} << 20) / bytes_of<typename Cursors::Item>;
+  domain.hinted = domain.positions.size() > most_cached && plain_loops_need_hints();
+  cursors.narrow(domain.interior);
+  if (!Cursors::flattens || !cursors.contiguous()) return;
+  domain.flat = true;
+  for (int axis = 0; axis + 1 < Rank; ++axis)
+    domain.extents[Rank - 1] *= std::exchange(domain.extents[axis], 1);
 }
 
 }  // namespace trine::detail

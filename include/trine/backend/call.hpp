@@ -10,6 +10,7 @@
 #include <trine/core/routine.hpp>
 #include <trine/core/tuple.hpp>
 #include <trine/memory/group.hpp>
+#include <trine/memory/outputs_check.hpp>
 #include <trine/memory/value.hpp>
 
 namespace trine::detail {
@@ -45,7 +46,13 @@ consteval bool call_is_sound() {
   static_assert(!is_object || fits,
                 "Trine: the routine cannot be called with what its arguments give. Its call "
                 "operator must be const, and take const T& for x, T& for out(x) and inout(x), an "
-                "Index for each axis of indices, and a View for whole(x).");
+                "Index for each axis of indices, and View<const T, Rank> for whole(x), in the "
+                "arguments' order.");
+  if constexpr (is_object && fits) {
+    static_assert(
+        !RoutineLosesOutput<Routine, typename ArgumentGroup<Arguments...>::Cursors>,
+        "Trine: the routine must take out(x) and inout(x) as T&, or what it writes is lost");
+  }
   static_assert(!fits || has_shape,
                 "Trine: no argument gives the call a shape; pass data or indices(n)");
   return is_object && fits && has_shape;
@@ -92,8 +99,8 @@ class Call : public Job {
   template <class Result, class Routine>
   [[nodiscard]] TRINE_INLINE BodyOf<Result, Routine> body(const Routine& routine,
                                                           const Piece& piece) const {
-    BodyOf<Result, Routine> result{routine, bind(piece), {}};
-    set_domain(result.domain, shape, piece.rows, result.cursors);
+    BodyOf<Result, Routine> result{routine, bind(piece), plain_domain<rank>(shape, piece.rows)};
+    fit_domain(result.domain, result.cursors);
     return result;
   }
 

@@ -20,11 +20,11 @@ class RunChunk {
   static constexpr Index most_runs =
       Index{1} << level_within(32768, Length* greater(sizeof(T), std::size_t{4}));
 
-  // `runs` is a power of two, and only the last may be short. look_ahead(first, count) is called
-  // before each block of positions, to keep memory busy meanwhile.
-  template <class Values, class Op, class LookAhead>
+  // `runs` is a power of two, and only the last may be short. To keep memory busy,
+  // meanwhile(run) is called for each run while the chunk has nothing to load.
+  template <class Values, class Op, class Meanwhile>
   RunChunk(const Values& values, const Op& op, const Marks& marks, Range positions, Index runs,
-           const LookAhead& look_ahead)
+           const Meanwhile& meanwhile)
       : runs_(runs) {
     const Index whole = positions.size() / Length;
     const auto left_over = static_cast<int>(positions.size() % Length);
@@ -34,7 +34,9 @@ class RunChunk {
       }
       for (Index run = 0; run < whole; run += block) {
         const Index first = positions.first + run * Length;
-        look_ahead(first, block * Length);
+        if constexpr (requires { cursor_of<0>(values).data; }) {
+          prefetch_after(cursor_of<0>(values).data + first, block * Length);
+        }
         reduce_whole_runs(values, op, first, lesser(whole - run, block), ends_ + run,
                           partials_.data() + run, std::make_integer_sequence<int, Length>{});
       }
@@ -44,8 +46,10 @@ class RunChunk {
     });
     if (left_over > 0) reduce_short_run(values, op, positions.last - left_over, left_over);
     Groups<T>* nodes = nodes_.data();
+    Index joins = 0;
     for (Index half = 1; half < runs; half *= 2) {
       for (Index last = 2 * half - 1; last < runs; last += 2 * half) {
+        meanwhile(joins++);
         nodes[last] = JoinGroups{}(op, nodes[last - half], nodes[last]);
       }
     }
@@ -129,16 +133,13 @@ void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values
   run_in_turns(sharing, runs, [&](Node node, Turn turn) {
     const Range positions = intersection(all, {node.first * length, node.range().last * length});
     const Marks marks(ends, positions);
-    const auto look_ahead = [&](Index first, Index count) {
-      if constexpr (requires { cursor_of<0>(values).data; }) {
-        prefetch_after(cursor_of<0>(values).data + first, count);
-      }
+    const auto ask_for_next_keys = [&](Index run) {
       // Only a lone thread knows that the next chunk is its own.
       if (sharing.threads > 1) return;
-      prefetch_after<false>(cursor_of<0>(ends).keys + first, count,
-                            positions.size() * bytes_of<Key>);
+      prefetch_after<Cache::Second>(cursor_of<0>(ends).keys + positions.last, length,
+                                    run * length * bytes_of<Key>);
     };
-    Chunk chunk(values, op, marks, positions, node.range().size(), look_ahead);
+    Chunk chunk(values, op, marks, positions, node.range().size(), ask_for_next_keys);
     Prefix<Groups<T>> prefix;
     turn([&] {
       prefix = carry.prefix();

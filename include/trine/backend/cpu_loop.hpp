@@ -4,29 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <trine/backend/body.hpp>
+#include <trine/backend/cpu_prefetch.hpp>
 #include <trine/backend/cpu_target.hpp>
 #include <trine/backend/cpu_threads.hpp>
 #include <trine/core/uninitialised.hpp>
 
 namespace trine::detail {
-
-// Asks for the memory that lies `distance` bytes beyond these values, whether or not there is any.
-// What is needed soon goes to the first-level cache, and the rest to the second.
-template <bool Soon = true, class T>
-TRINE_INLINE void prefetch_after([[maybe_unused]] const T* values, [[maybe_unused]] Index count,
-                                 [[maybe_unused]] Index distance = 2048) {
-#if defined(__GNUC__)
-  const auto first = reinterpret_cast<std::uintptr_t>(values);
-  for (Index byte = distance; byte < distance + count * bytes_of<T>; byte += 64) {
-    __builtin_prefetch(reinterpret_cast<const void*>(first + static_cast<std::uintptr_t>(byte)), 0,
-                       Soon ? 3 : 2);
-  }
-  // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
-  __asm__ volatile("");
-#endif
-}
 
 // A line runs along the last axis. What the body gives for a column, if anything, goes to
 // values[shift + column].
@@ -54,9 +40,9 @@ struct Holding {
   static constexpr int written = Cursors::written_streams + (gives_value ? 1 : 0);
   static constexpr int alias_checks =
       written * (Cursors::streams - Cursors::written_streams) + written * (written - 1) / 2;
-  // The hardware's prefetcher falls behind on many streams, or among gathers.
-  static constexpr bool prefetch = !Body::has_edges && Cursors::streams > 4;
-  static constexpr int length = Body::has_edges || prefetch ? 16 : 32;
+  // The hardware's prefetcher falls behind on many streams, among gathers, and at a line's end.
+  static constexpr bool prefetch = Body::has_edges || Cursors::streams > 4;
+  static constexpr int length = prefetch ? 16 : 32;
   using Held = typename Cursors::template Held<length>;
 
   static constexpr bool pay = Body::independent && alias_checks > most_alias_checks &&
@@ -86,45 +72,86 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
   }
 }
 
+// Asks for what lies `distance` bytes beyond `count` elements of each array.
+template <class Body>
+TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
+                                   Index distance) {
+  const auto ask = [=](const auto* first) { prefetch_after(first, count, distance); };
+  body.cursors.visit_leading(position, ask);
+  body.cursors.visit_inputs(position, ask);
+  body.cursors.visit_outputs(position, ask);
+}
+
+// How many elements come before an output starts a cache line. Stores across two lines are slow.
+template <class Body>
+TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
+  std::uintptr_t count = 0;
+  body.cursors.visit_outputs(position, [&](const auto* first) {
+    count = -reinterpret_cast<std::uintptr_t>(first) % 64 / sizeof(*first);
+  });
+  return static_cast<Index>(count);
+}
+
+// Runs fewer than 2 * Most elements. A stencil has two such ends on every line, so it spends code
+// on a strip for each bit of the count.
+template <Index Most, class Body>
+TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
+                                  typename Body::Value* values, Index shift) {
+  Index& j = line.at[Body::rank - 1];
+  if constexpr (!Body::has_edges || Body::rank == 1) {
+    run_strip(body, line, count, values, shift + j);
+  } else if constexpr (Most > 0) {
+    if ((count & Most) != 0) run_strip(body, line, Most, values, shift + j);
+    j += count & Most;
+    run_short_strip<Most / 2>(body, line, count, values, shift);
+  }
+}
+
+// A short strip, full ones, and a short one. A constant count lets a full one stay in registers.
+template <class Body>
+TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
+                             typename Body::Value* values, Index shift) {
+  constexpr Index length = Holding<Body>::length;
+  const Index last = columns.last;
+  Index& j = line.at[Body::rank - 1];
+  j = columns.first;
+  Index count = last - j >= 8 * length ? count_before_boundary(body, line) % length : 0;
+  for (; j < last; count = last - j) {
+    run_short_strip<length / 2>(body, line, count, values, shift);
+    j += count;
+    for (; last - j >= length; j += length) {
+      if constexpr (Holding<Body>::prefetch) prefetch_streams(body, line, length, 1024);
+      run_strip(body, line, length, values, shift + j);
+    }
+  }
+}
+
+// A hinted call goes in short stretches, with a prefetch before each.
+template <class Body>
+TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
+                                typename Body::Value* values, Index shift) {
+  constexpr Index length = sizeof(typename Body::Item) < 4 ? 512 : 128;
+  for (Index j = columns.first; j < columns.last;) {
+    Index last = columns.last;
+    if (Holding<Body>::Cursors::streams > 0 && body.domain.hinted) {
+      line.at[Body::rank - 1] = j;
+      prefetch_streams(body, line, length, 2048);
+      last = lesser(last, j + length);
+    }
+    const Index first = std::exchange(j, last);
+    for (Index k = first; k < last; ++k) run_element(body, line, k, values, shift);
+  }
+}
+
 template <bool Interior, class Body>
 TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
-  const Index last = columns.last;
   if constexpr (Holding<Body>::pay) {
-    // A constant count lets a full strip stay in registers.
-    constexpr Index length = Holding<Body>::length;
-    Index& j = line.at[Body::rank - 1];
-    for (j = columns.first; last - j >= length; j += length) {
-      if constexpr (Holding<Body>::prefetch)
-        body.cursors.visit_inputs(line, [](const auto* at) { prefetch_after(at, length, 512); });
-      run_strip(body, line, length, values, shift + j);
-    }
-    run_strip(body, line, last - j, values, shift + j);
+    run_strips(body, line, columns, values, shift);
   } else {
-    for (Index j = columns.first; j < last; ++j) run_element(body, line, j, values, shift);
+    run_stretches(body, line, columns, values, shift);
   }
-}
-
-// Not a lambda: g++ drops a call that only prefetches, unless it is always inlined.
-struct PrefetchHead {
-  Index count;
-
-  template <class T>
-  TRINE_INLINE void operator()(const T* first) const {
-    const Index bytes = lesser(count * bytes_of<T>, Index{2048});
-    for (Index at = 0; at < bytes; at += 64) prefetch(reinterpret_cast<const char*>(first) + at);
-  }
-};
-
-// The lines of a volume are short, and the work at each end leaves the memory idle. So this starts
-// loading the head of a later one.
-template <class Body>
-TRINE_INLINE void prefetch_line(const Body& body, Position line) {
-  line.at[1] += 2;
-  line.at[2] = 0;
-  if (line.at[1] >= body.domain.extents[1]) return;
-  body.cursors.visit_leading(line, PrefetchHead{body.domain.extents[2]});
 }
 
 // Each part of the line checks only the axes on which it is near an edge.
@@ -134,7 +161,6 @@ TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range col
   line.inner_line = InnerLine;
   Range inner = intersection(columns, body.domain.interior.axes[Body::rank - 1]);
   if (inner.empty()) inner = {columns.last, columns.last};
-  if constexpr (InnerLine && Body::rank == 3) prefetch_line(body, line);
   Position middle = line;
   middle.inner_column = true;
   // One loop over both ends, so that their code is compiled once.

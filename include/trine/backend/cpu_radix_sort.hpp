@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <trine/backend/cpu_merge_sort.hpp>
+#include <trine/backend/cpu_prefetch.hpp>
 #include <trine/backend/cpu_threads.hpp>
 #include <trine/backend/records.hpp>
 
@@ -76,7 +77,7 @@ class RadixSort {
     const K* keys = part.here.keys;
     for (Index i = 0; i < count; ++i) {
       const Rank rank = Order::rank(keys[i]);
-      __builtin_prefetch(part.other.keys + i, 1, 2);
+      prefetch<Cache::Second>(part.other.keys + i);
       [&]<int... P>(std::integer_sequence<int, P...>) {
         (++counts[P][digit(rank, P * digit_bits)], ...);
       }(std::make_integer_sequence<int, Passes>{});
@@ -98,18 +99,13 @@ class RadixSort {
       const K key = from.keys[i];
       const auto place = static_cast<Index>(places[digit(Order::rank(key), shift)]++);
       to.keys[place] = key;
-      if constexpr (Prefetch) prefetch_next_line(to.keys + place);
+      // The processor cannot follow as many streams as there are digits.
+      if constexpr (Prefetch) prefetch<Cache::Second>(to.keys + place, line_bytes);
       if constexpr (Table::has_values) {
         to.values[place] = from.values[i];
-        if constexpr (Prefetch) prefetch_next_line(to.values + place);
+        if constexpr (Prefetch) prefetch<Cache::Second>(to.values + place, line_bytes);
       }
     }
-  }
-
-  // The processor cannot follow as many streams as there are digits.
-  TRINE_INLINE static void prefetch_next_line(const void* address) {
-    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(address) + line_bytes;
-    __builtin_prefetch(reinterpret_cast<const void*>(next), 1, 2);
   }
 
   static Census take_census(const K* keys, Range range, int shift) {

@@ -17,8 +17,8 @@ TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int
   using Cursors = CursorGroup<ElementCursor<Element, 1, Intent::Read>>;
   const Identity identity;
   const Cursors cursors{{{{{}, values, {1, 1}, true, false}}}};
-  const Body<T, HostRoutine<Identity>, Cursors, 1> body{
-      on_host(identity), cursors, make_domain<1>(Shape{count}, {0, count}, cursors)};
+  const Body<T, HostRoutine<Identity>, Cursors, 1> body{on_host(identity), cursors,
+                                                        plain_domain<1>(Shape{count}, {0, count})};
   if (threads == 1) return reduce_range(body, op, {0, count});
   Forest forest = Forest::of<T>(op);
   cpu_reduce(body, op, threads, 0, forest);

@@ -43,13 +43,6 @@ enum class CpuTarget { Baseline, Avx2, Avx512 };
 // The widest that this machine has, or the lower one that TRINE_CPU_TARGET names.
 CpuTarget cpu_target();
 
-// Starts to load a cache line. The address need not be valid.
-TRINE_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
-  __builtin_prefetch(address, 0, 2);
-#endif
-}
-
 template <class Loop>
 TRINE_LOOP_OPTIONS TRINE_FLATTEN TRINE_NOINLINE auto run_baseline(const Loop& loop) {
   return loop();

@@ -32,10 +32,13 @@ TRINE_INLINE T fold_four(const Op& op, const T* four) {
   return op(left, right);
 }
 
+// Where values are likely to lie. Bursts from main memory outrun the hardware's prefetcher.
+enum class Lying { InCache, InMemory };
+
 // Folds as many fours as it can in vectors, and returns how many. They pass through a local strip,
 // so that the compiler need not know how `to` and `from` overlap.
 template <class T, class Op>
-TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to) {
+TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to, Lying /*lying*/) {
   constexpr int length = 32;
   Index done = 0;
   if constexpr (sizeof(T) <= 32) {
@@ -49,19 +52,20 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to)
 }
 
 #if TRINE_X86_TARGETS
-Index add_fours(const float* from, Index groups, float* to);
+Index add_fours(const float* from, Index groups, float* to, Lying lying);
 
 TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
-                               float* to) {
-  return groups >= 8 ? add_fours(from, groups, to) : 0;
+                               float* to, Lying lying) {
+  return groups >= 8 ? add_fours(from, groups, to, lying) : 0;
 }
 #endif
 
 // Climbs two levels of the tree. `to` may be `from`. Returns how many values are left.
 template <class T, class Op>
-TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to) {
+TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
+                              Lying lying = Lying::InCache) {
   const Index groups = count / 4;
-  for (Index i = fold_strips(op, from, groups, to); i < groups; ++i)
+  for (Index i = fold_strips(op, from, groups, to, lying); i < groups; ++i)
     to[i] = fold_four(op, from + 4 * i);
   if (4 * groups == count) return groups;
   T rest = from[4 * groups];
@@ -73,13 +77,14 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to) {
 // The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
 // and may be `values`.
 template <class T, class Op>
-T fold(const Op& op, const T* values, Index count, T* work) {
+T fold(const Op& op, const T* values, Index count, T* work, Lying lying = Lying::InCache) {
   if (count == 1) return *values;
   vectorised([&] {
     const Op local = op;
     const T* from = values;
     T* const to = work;
-    for (Index left = count; left > 1; from = to) left = fold_fours(local, from, left, to);
+    for (Index left = count; left > 1; from = to)
+      left = fold_fours(local, from, left, to, left == count ? lying : Lying::InCache);
   });
   return *work;
 }
@@ -99,7 +104,11 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
   T* values = reinterpret_cast<T*>(room);
   if constexpr (gives_own_elements<Body>) {
     const T* elements = member<0>(body.cursors.cursors).data;
-    if (body.domain.flat) return fold(op, elements + positions.first, positions.size(), values);
+    const bool large = body.domain.positions.size() > (Index{1} << 20) / bytes_of<T>;
+    if (body.domain.flat) {
+      return fold(op, elements + positions.first, positions.size(), values,
+                  large ? Lying::InMemory : Lying::InCache);
+    }
   }
   sweep(body, positions, values);
   return fold<T>(op, values, positions.size(), values);
@@ -123,12 +132,13 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
 template <class Body, class Op>
 void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
   const Range all = body.domain.positions;
-  run_ranges(threads, {all.first + shift, all.last + shift}, [&](Range range) {
-    for_each_node(range, [&](Node node) {
-      const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
-      forest.add(node, &value);
-    });
-  });
+  static Pace pace;
+  forest.grow(
+      threads, pace, {all.first + shift, all.last + shift},
+      [&](Node node, FunctionRef<void(const void*)> deliver) {
+        const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
+        deliver(&value);
+      });
 }
 
 }  // namespace trine::detail

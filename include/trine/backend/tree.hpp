@@ -8,8 +8,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <memory>
+#include <vector>
 
+#include <trine/backend/cpu_threads.hpp>
 #include <trine/core/function_ref.hpp>
 #include <trine/core/shape.hpp>
 
@@ -53,8 +54,8 @@ void for_each_node(Range range, const Visit& visit) {
   }
 }
 
-// The unfinished subtrees of a reduction. Nodes come in any order and from any thread, and two
-// halves become their parent. Only add() may be called while another thread uses it.
+// The unfinished subtrees of a reduction. Nodes come in any order, and two halves become their
+// parent.
 class Forest {
  public:
   // Sets *left to op(*left, *right). Neither is aligned.
@@ -69,12 +70,15 @@ class Forest {
             }};
   }
 
-  Forest(std::size_t value_bytes, const void* op, Combine combine);
-  Forest(Forest&&) noexcept;
-  Forest& operator=(Forest&&) = delete;
-  ~Forest();
+  Forest(std::size_t value_bytes, const void* op, Combine combine)
+      : value_bytes_(value_bytes), op_(op), combine_(combine) {}
 
   void add(Node node, const void* value);
+
+  // Hands the value of a node to its second parameter.
+  using Compute = FunctionRef<void(Node, FunctionRef<void(const void*)>)>;
+  // Adds a range, whose nodes several threads may compute at once.
+  void grow(int threads, Pace& pace, Range range, Compute compute);
 
   // From left to right.
   void visit(FunctionRef<void(Node, const void*)> visitor) const;
@@ -82,8 +86,8 @@ class Forest {
   // The nodes must cover a range that starts at 0, and that is not empty.
   template <class T>
   [[nodiscard]] T total() const {
-    Bytes<T> result;
-    total(&result);
+    Bytes<T> result, spare;
+    total(&result, &spare);
     return std::bit_cast<T>(result);
   }
 
@@ -100,10 +104,15 @@ class Forest {
     unsigned char bytes[sizeof(T)];
   };
 
-  void total(void* result) const;
+  void total(void* result, void* spare) const;
+  [[nodiscard]] bool are_halves(std::size_t left) const;
+  void join(std::size_t left);
 
-  struct State;
-  std::unique_ptr<State> state_;
+  std::size_t value_bytes_;
+  const void* op_;
+  Combine combine_;
+  std::vector<Node> nodes_;  // from left to right; no two are halves of one parent
+  std::vector<std::byte> values_;
 };
 
 }  // namespace trine::detail

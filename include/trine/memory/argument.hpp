@@ -41,6 +41,8 @@ struct CursorBase {
 
   // How many values the routine receives.
   static constexpr int arity = 1;
+  // Whether the routine is to write through the reference that it receives.
+  static constexpr bool gives_output = false;
   // Whether, when contiguous(), it takes a row-major position given on the last axis alone.
   static constexpr bool flattens = true;
   // How many sequences of addresses it reads or writes along a line, and how many it writes.
@@ -83,6 +85,9 @@ struct CursorBase {
   // Calls the function with the address of each element that is read here, and read in order.
   template <class F>
   TRINE_INLINE void visit_inputs(const Position& /*position*/, const F& /*function*/) const {}
+  // The same for each that is only written.
+  template <class F>
+  TRINE_INLINE void visit_outputs(const Position& /*position*/, const F& /*function*/) const {}
 };
 
 struct ArgumentBase {

@@ -110,7 +110,7 @@ class Array {
 
   [[nodiscard]] Index bytes() const { return size() * detail::bytes_of<T>; }
 
-  [[nodiscard]] detail::Region region() const {
+  [[nodiscard]] TRINE_INLINE detail::Region region() const {
     detail::Region result = detail::region_of_all(detail::bytes_of<T>, shape_);
     result.storage = storage_.get();
     return result;
@@ -121,8 +121,8 @@ class Array {
     return {};
   }
 
-  [[nodiscard]] detail::Part<T, Rank> as_part() { return {region()}; }
-  [[nodiscard]] detail::Part<const T, Rank> as_part() const { return {region()}; }
+  [[nodiscard]] TRINE_INLINE detail::Part<T, Rank> as_part() { return {region()}; }
+  [[nodiscard]] TRINE_INLINE detail::Part<const T, Rank> as_part() const { return {region()}; }
 
   std::shared_ptr<detail::Storage> storage_;
   Shape shape_ = no_elements();

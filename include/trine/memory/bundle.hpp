@@ -1,9 +1,13 @@
 // The argument kind bundle<S>(...): many arguments received as one aggregate.
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include <trine/core/tuple.hpp>
 #include <trine/memory/argument.hpp>
 #include <trine/memory/group.hpp>
+#include <trine/memory/outputs_check.hpp>
 #include <trine/memory/value.hpp>
 
 namespace trine {
@@ -17,9 +21,17 @@ struct Construct {
   }
 };
 
+template <class S, class Given>
+inline constexpr bool has_more_members = false;
+template <class S, class... Given>
+inline constexpr bool has_more_members<S, TypeList<Given...>> = std::is_aggregate_v<S> && requires {
+  S{std::declval<Given>()..., {}};
+};
+
 template <class S, class Group>
 struct BundleCursor : Group {
   static constexpr int arity = 1;
+  static constexpr bool gives_output = false;
 
   template <int K>
   TRINE_HD TRINE_INLINE S give(typename Group::Item& item) const {
@@ -32,6 +44,11 @@ struct Bundle : ArgumentBase {
   using Group = ArgumentGroup<Members...>;
   static constexpr int rank = Group::rank;
   static constexpr int access_count = Group::access_count;
+
+  static_assert(!has_more_members<S, GivenBy<typename Group::Cursors>>,
+                "Trine: bundle<S> needs a value for every member of S");
+  static_assert(!std::is_aggregate_v<S> || !aggregate_loses_output<S, typename Group::Cursors>,
+                "Trine: in bundle<S>, the member for out(x) or inout(x) must be a T&");
 
   Tuple<Members...> members;
 
@@ -46,8 +63,7 @@ struct Bundle : ArgumentBase {
 
 }  // namespace detail
 
-// The routine receives S{...}, initialised from what each argument gives. A member that the
-// routine writes must be a reference.
+// The routine receives S{...}, initialised from what each argument gives.
 template <class S, class... Arguments>
 auto bundle(Arguments&&... arguments) {
   return detail::Bundle<S, detail::ArgumentOf<Arguments>...>{{},

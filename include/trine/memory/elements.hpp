@@ -27,6 +27,7 @@ template <class T, int Rank, Intent intent>
 struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
   static constexpr bool stores = copied && intent != Intent::Read;
+  static constexpr bool gives_output = intent != Intent::Read;
   static constexpr int streams = 1;
   static constexpr int written_streams = intent != Intent::Read ? 1 : 0;
   using Element = ElementFor<T, intent>;
@@ -93,6 +94,11 @@ struct ElementCursor : CursorBase {
   TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
     if constexpr (copied && intent != Intent::Write) function(address(position));
   }
+
+  template <class F>
+  TRINE_INLINE void visit_outputs(const Position& position, const F& function) const {
+    if constexpr (intent == Intent::Write) function(address(position));
+  }
 };
 
 template <class T, int Rank, Intent intent = Intent::Read>
@@ -120,13 +126,13 @@ struct Elements : ArgumentBase {
   }
 
   template <Intent other>
-  [[nodiscard]] Elements<T, Rank, other> writing() const {
+  [[nodiscard]] TRINE_INLINE Elements<T, Rank, other> writing() const {
     return {{}, region};
   }
 };
 
 template <Data X>
-auto elements(X&& x) {
+TRINE_INLINE auto elements(X&& x) {
   return Elements<typename PartOf<X>::Element, PartOf<X>::rank>{{}, as_part(x).region};
 }
 
@@ -134,7 +140,7 @@ template <class X>
 concept Writable = Data<X> || requires(X& x) { x.template writing<Intent::ReadWrite>(); };
 
 template <Intent intent, Writable X>
-auto writing(X& x) {
+TRINE_INLINE auto writing(X& x) {
   if constexpr (Data<X>) {
     return elements(x).template writing<intent>();
   } else {
@@ -151,13 +157,13 @@ inline constexpr bool is_output<Elements<T, Rank, intent>> = intent != Intent::R
 
 // The routine must assign every element. The old contents are neither uploaded nor seen.
 template <detail::Writable X>
-auto out(X&& x) {
+TRINE_INLINE auto out(X&& x) {
   return detail::writing<detail::Intent::Write>(x);
 }
 
 // The routine sees the old contents and may change them.
 template <detail::Writable X>
-auto inout(X&& x) {
+TRINE_INLINE auto inout(X&& x) {
   return detail::writing<detail::Intent::ReadWrite>(x);
 }
 

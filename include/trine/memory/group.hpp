@@ -80,6 +80,11 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
     (member<I>(cursors).visit_inputs(position, function), ...);
   }
 
+  template <class F>
+  TRINE_INLINE void visit_outputs(const Position& position, const F& function) const {
+    (member<I>(cursors).visit_outputs(position, function), ...);
+  }
+
   // Calls the function with everything that the cursors give.
   template <class F>
   TRINE_HD TRINE_INLINE auto apply(const F& function, Item& item) const {
@@ -102,6 +107,11 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
     std::size_t cursor = 0;
     while (value >= arities[cursor]) value -= arities[cursor++];
     return {cursor, value};
+  }
+
+  static constexpr bool is_output(int value) {
+    const bool outputs[] = {Cursors::gives_output..., false};
+    return outputs[source_of(value).cursor];
   }
 };
 

@@ -32,7 +32,7 @@ template <class T>
 inline constexpr Index bytes_of = static_cast<Index>(sizeof(T));
 
 template <int Rank, class T>
-Part<T, Rank> part_at(T* data, const Shape& shape) {
+TRINE_INLINE Part<T, Rank> part_at(T* data, const Shape& shape) {
   Part<T, Rank> part{region_of_all(bytes_of<T>, shape)};
   part.region.base = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(data));
   return part;
@@ -50,7 +50,7 @@ Part<T, Rank> part_of_view(const View<T, Rank>& view) {
 // Array's private parts, for the library.
 struct ArrayAccess {
   template <class A>
-  static auto part(A& array) -> decltype(array.as_part()) {
+  TRINE_INLINE static auto part(A& array) -> decltype(array.as_part()) {
     return array.as_part();
   }
 
@@ -89,7 +89,7 @@ template <class X>
 concept Data = is_part<std::remove_cvref_t<X>> || ArrayLike<X> || ViewLike<X> || ContiguousRange<X>;
 
 template <Data X>
-auto as_part(X&& x) {
+TRINE_INLINE auto as_part(X&& x) {
   if constexpr (is_part<std::remove_cvref_t<X>>) {
     return x;
   } else if constexpr (ArrayLike<X>) {

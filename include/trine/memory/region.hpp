@@ -57,7 +57,7 @@ struct Region {
   }
 };
 
-inline Region region_of_all(Index element_bytes, const Shape& shape) {
+TRINE_INLINE Region region_of_all(Index element_bytes, const Shape& shape) {
   return Region(element_bytes, shape);
 }
 

@@ -36,12 +36,12 @@ concept ElementWise = Data<X> && !is_std_array<std::remove_cvref_t<X>>;
 
 // Const or not, an input is one type, which halves the loops to compile.
 template <Data X>
-auto input(X& x) {
+TRINE_INLINE auto input(X& x) {
   return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
 }
 
 template <class X>
-auto as_argument(X&& x) {
+TRINE_INLINE auto as_argument(X&& x) {
   if constexpr (Argument<X>) {
     return x;
   } else if constexpr (ElementWise<X>) {

@@ -1,0 +1,36 @@
+// Hints that start to load memory early. The addresses need not be valid.
+#pragma once
+
+#include <cstdint>
+
+#include <trine/core/shape.hpp>
+
+namespace trine::detail {
+
+// What is needed soon goes to the first-level cache, and the rest to the second.
+enum class Cache { First, Second };
+
+// Whether hints speed up a plain loop over main memory. They do on a Xeon, and slow an EPYC down.
+bool plain_loops_need_hints();
+
+// Asks for the line that lies `distance` bytes beyond an address.
+template <Cache To = Cache::First>
+TRINE_INLINE void prefetch([[maybe_unused]] const void* address,
+                           [[maybe_unused]] Index distance = 0) {
+#if defined(__GNUC__)
+  const auto later =
+      reinterpret_cast<std::uintptr_t>(address) + static_cast<std::uintptr_t>(distance);
+  __builtin_prefetch(reinterpret_cast<const void*>(later), 0, To == Cache::First ? 3 : 2);
+  // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
+  __asm__ volatile("");
+#endif
+}
+
+// Asks for as many bytes as these values have, `distance` bytes beyond them.
+template <Cache To = Cache::First, class T>
+TRINE_INLINE void prefetch_after(const T* values, Index count, Index distance = 2048) {
+  const Index bytes = count * static_cast<Index>(sizeof(T));
+  for (Index byte = 0; byte < bytes; byte += 64) prefetch<To>(values, distance + byte);
+}
+
+}  // namespace trine::detail
