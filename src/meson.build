@@ -3,6 +3,7 @@ trine_sources = files(
   'binning.cpp',
   'device/lane.cpp',
   'device/queue.cpp',
+  'device/streaming_copy.cpp',
   'environment.cpp',
   'error.cpp',
   'executor.cpp',

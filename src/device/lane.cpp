@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "device/streaming_copy.hpp"
 #include "threads.hpp"
 
 namespace trine::detail {
@@ -130,10 +131,15 @@ void Lane::GiveBack::operator()(Lane* lane) const noexcept {
 void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> runs, int threads) {
   constexpr Index task_bytes = Index{256} << 10;
   const std::vector<Chunk> tasks = chunks_of(runs, task_bytes);
+  const bool exceeds_cache = std::ssize(tasks) * task_bytes > Index{2} << 20;
   run_tasks_without_waiting(threads, std::ssize(tasks), [&](Index task) {
     for (const Runs& each : tasks[static_cast<std::size_t>(task)].runs) {
       for (Index i = 0, offset = each.offset; i < each.count; ++i, offset += each.stride) {
-        std::memcpy(to + offset, from + offset, static_cast<std::size_t>(each.bytes));
+        if (exceeds_cache) {
+          streaming_copy(to + offset, from + offset, each.bytes);
+        } else {
+          std::memcpy(to + offset, from + offset, static_cast<std::size_t>(each.bytes));
+        }
       }
     }
   });

@@ -138,6 +138,18 @@ TEST_MODES("the user's memory moves only as the call declares") {
   CHECK((box_traffic.up() == 120 && box_traffic.down() == 120));
 }
 
+TEST_MODES("a large copy is right at any alignment, and touches nothing beside it") {
+  const Executor gpu = gpu_or_stand_in(mode);
+  constexpr Index count = (5 << 20) + 13;
+  const auto x = cells(count + 16);
+  for (const Index first : {1, 6, 15}) {
+    std::vector<Cell> y(x.size(), 7), expected = y;
+    std::transform(x.begin() + 3, x.begin() + 3 + count, expected.begin() + first, Mix{1});
+    trine::transform(gpu, Mix{1}, slice(x, 3, count), out(slice(y, first, count)));
+    CHECK(y == expected);
+  }
+}
+
 TEST_MODES("a live view refuses what conflicts with it") {
   Array<Cell> a(cells(10), "held");
   Array<Cell> b(10);
