@@ -20,6 +20,7 @@ void call(trine::Mode mode, {name} routine, std::vector<float>& x) {{
 UNARY = "TRINE_HD float operator()(float x) const { return x; }"
 WRITER = "TRINE_HD void operator()(float& x) const { x = 1; }"
 MISFIT = "Trine: the routine cannot be called with"
+BY_VALUE = "Trine: the routine must take out(x) and inout(x) as T&"
 
 
 def source(text):
@@ -64,11 +65,11 @@ class Flags(CompileTestCase):
 
 
 class Routines(CompileTestCase):
-    def check_one_message(self, operator, call):
+    def check_one_message(self, operator, call, message=MISFIT):
         user = source(CALL.format(operator=operator, call=call))
         errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", user)
         self.assertEqual(len(errors), 1, errors)
-        self.assertIn(MISFIT, errors[0])
+        self.assertIn(message, errors[0])
 
     def nvcc_errors(self, operator, call):
         user = source(CALL.format(operator=operator, call=call))
@@ -86,6 +87,27 @@ class Routines(CompileTestCase):
 
     def test_writing_an_input(self):
         self.check_one_message(WRITER, "trine::for_each(mode, Routine{}, x)")
+
+    def test_output_by_value(self):
+        self.check_one_message(UNARY, "trine::for_each(mode, Routine{}, trine::inout(x))", BY_VALUE)
+        function = "TRINE_HD static void set(float a, int b) { b = int(a); }"
+        call = "trine::for_each(mode, trine::fn<Routine::set>, x, trine::out(y))"
+        self.check_one_message(function, call, BY_VALUE)
+
+    def test_output_with_an_overload_that_reads(self):
+        reader = "TRINE_HD float operator()(const float& x) const { return x; }"
+        call = "trine::for_each(mode, Routine{}, trine::inout(x)); trine::sum(mode, Routine{}, y)"
+        user = source(CALL.format(operator=WRITER + reader, call=call))
+        run(CXX, *installed().host_flags(), "-fsyntax-only", user)
+
+    def test_bundle_that_does_not_match(self):
+        for members, message in ("float a, b;", "must be a T&"), ("float a, &b, c;", "every member"):
+            self.check_one_message(members, "trine::bundle<Routine>(x, trine::inout(y))", message)
+
+    @needs_cuda
+    def test_output_by_value_with_nvcc(self):
+        call = "trine::for_each(mode, TRINE_LAMBDA((float a) { a += 1; }), trine::inout(x))"
+        self.assertIn(BY_VALUE, self.nvcc_errors("", call)[0])
 
     @needs_cuda
     def test_misfit_with_nvcc(self):
