@@ -181,3 +181,22 @@ TEST_GPU("the caller's current context is left as it was found") {
   }).join();
   CHECK(context == nullptr);
 }
+
+// A second context stands for another device.
+TEST_GPU("a context of the caller's own stays current") {
+  const auto driver = [](const char* name, auto... arguments) {
+    void* entry = nullptr;
+    return cudaGetDriverEntryPointByVersion(name, &entry, 11000, cudaEnableDefault) ==
+               cudaSuccess &&
+           reinterpret_cast<int (*)(decltype(arguments)...)>(entry)(arguments...) == 0;
+  };
+  void* own = nullptr;
+  void* current = nullptr;
+  std::jthread([&] {
+    CHECK(driver("cuCtxCreate", &own, 0U, 0));
+    CHECK(trine::sum(Executor{mode}, std::vector<Cell>(5, 1)) == 5);
+    CHECK(driver("cuCtxGetCurrent", &current));
+    CHECK(driver("cuCtxDestroy", own));
+  }).join();
+  CHECK((own != nullptr && current == own));
+}

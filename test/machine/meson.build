@@ -5,5 +5,12 @@ tests += [
     'host_sources': files('faults.cpp'),
     'cpu_targets': false,
   },
+  {
+    'name': 'machine_openmp',
+    'sources': files('openmp.cpp'),
+    'host_sources': files('openmp_team.cpp'),
+    'dependencies': [dependency('openmp', required: false)],
+    'cpu_targets': false,
+  },
   {'name': 'machine_cuda', 'cuda_sources': files('cuda.cpp'), 'cpu_targets': false},
 ]
