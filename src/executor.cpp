@@ -74,7 +74,8 @@ Executor ExecutorAccess::on_devices(std::span<Device* const> devices,
 }
 
 const char* const not_compiled_by_nvcc =
-    "parallel-gpu cannot run: the file that makes this call was not compiled by nvcc";
+    "parallel-gpu cannot run: the file that makes this call was not compiled by nvcc as CUDA "
+    "(name it .cu, or pass -x cu)";
 
 std::string why_unavailable(Mode mode, bool has_kernels) {
   if (mode == Mode::ParallelGpu) return has_kernels ? why_no_cuda() : not_compiled_by_nvcc;
