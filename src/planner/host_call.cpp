@@ -1,5 +1,6 @@
 #include "planner/host_call.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "message.hpp"
@@ -30,7 +31,8 @@ bool place_plain_data(const Job& job, std::span<Placement> placements) {
   return tracked;
 }
 
-void fetch_tracked_data(const Job& job, std::span<Placement> placements, int threads) {
+TRINE_NOINLINE void fetch_tracked_data(const Job& job, std::span<Placement> placements,
+                                       int threads) {
   for (std::size_t i = 0; i < job.accesses.size(); ++i) {
     const Access& access = job.accesses[i];
     Storage* storage = access.region.storage;
@@ -42,7 +44,7 @@ void fetch_tracked_data(const Job& job, std::span<Placement> placements, int thr
   }
 }
 
-void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
+TRINE_NOINLINE void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
   for (const Access& access : job.accesses) {
     Storage* storage = access.region.storage;
     if (storage == nullptr || !is_written_by_pieces(access)) continue;
@@ -66,7 +68,7 @@ void run_placed(Job& job, std::span<Placement> placements, int threads) {
 
 void run_host_call(Job& job, int threads) {
   run_placed(job, job.placements, threads);
-  conclude_on_host(job);
+  if (std::ranges::count(job.accesses, Reach::Outcome, &Access::reach) > 0) conclude_on_host(job);
 }
 
 void conclude_on_host(Job& job) {

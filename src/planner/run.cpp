@@ -30,28 +30,33 @@ const ExecutorState& gpu_state_for(Where where, const Job& job) {
   return state;
 }
 
-void dispatch(Where where, Job& job) {
-  check_overlaps(job);
+TRINE_INLINE void dispatch(Where where, Job& job) {
+  if (job.accesses.size() > 1) check_overlaps(job);
   if (where.mode() == Mode::ParallelGpu) {
     run_device_call(job, gpu_state_for(where, job));
     return;
   }
-  const int threads = ExecutorAccess::state(where).threads;
+  const int threads = where.mode() == Mode::SingleCpu ? 1 : ExecutorAccess::state(where).threads;
   if (threads > 1 && threads_lost_in_fork()) fail(ErrorCode::ModeUnavailable, threads_lost_message);
   run_host_call(job, threads);
+}
+
+// Apart, so that the usual call does not pay for its frame.
+TRINE_NOINLINE void dispatch_and_trace(Where where, Job& job) {
+  const auto start = std::chrono::steady_clock::now();
+  dispatch(where, job);
+  wait(where);  // so that the time is the work's
+  trace_call(job.verb, where.mode(), job.shape.size(), std::chrono::steady_clock::now() - start);
 }
 
 }  // namespace
 
 void run(Where where, Job& job) {
-  if (!environment().trace) {
+  if (environment().trace) {
+    dispatch_and_trace(where, job);
+  } else {
     dispatch(where, job);
-    return;
   }
-  const auto start = std::chrono::steady_clock::now();
-  dispatch(where, job);
-  wait(where);  // so that the time is the work's
-  trace_call(job.verb, where.mode(), job.shape.size(), std::chrono::steady_clock::now() - start);
 }
 
 }  // namespace trine::detail
