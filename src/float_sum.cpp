@@ -1,7 +1,5 @@
 // The float sum's inner loop, by hand. The compiler's shuffles for groups of four take up to twice
 // as long.
-#include <cstdint>
-
 #include <trine/backend/cpu_prefetch.hpp>
 #include <trine/backend/cpu_target.hpp>
 #include <trine/backend/cpu_tree.hpp>
@@ -54,8 +52,7 @@ TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, 
   // Loads across two cache lines are slow. So the loop starts on a line, and two more steps, which
   // overlap it, take the ends.
   const bool shifts = groups >= 64 && from != to;
-  const Index first =
-      shifts ? static_cast<Index>(-reinterpret_cast<std::uintptr_t>(from) % 64 / 16) : 0;
+  const Index first = shifts ? bytes_to_cache_line(from) / 16 : 0;
   if (first > 0) add_sixteen_fours(from, to);
   Index done = first;
   for (; groups - done >= 16; done += 16) {

@@ -1,7 +1,6 @@
 // The thread pools, on oneTBB.
 #include "threads.hpp"
 
-#include <tbb/blocked_range.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -72,21 +71,15 @@ Pool& pool_of(int threads) {
 // Isolated twice over: the caller's cancellation must not cut the loop short, and a thread that
 // waits for it must not pick up the caller's other tasks.
 // The partitioners that have affinity leak memory whenever a worker does not come.
-void parallel_for(int threads, Index count, FunctionRef<void(Range)> work) {
+void parallel_for(int threads, Index count, FunctionRef<void(Index)> task) {
   Pool& pool = pool_of(threads);
   ++pool.callers;
   const std::unique_ptr<Pool, decltype([](Pool* left) { --left->callers; })> leave(&pool);
   tbb::task_group_context context(tbb::task_group_context::isolated,
                                   tbb::task_group_context::fp_settings);
   pool.arena.execute([&] {
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(
-          tbb::blocked_range<Index>(0, count),
-          [&](const tbb::blocked_range<Index>& part) {
-            work({part.begin(), part.end()});
-          },
-          tbb::simple_partitioner{}, context);
-    });
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(Index{0}, count, task, tbb::simple_partitioner{}, context); });
   });
 }
 
@@ -127,13 +120,10 @@ int usable_threads(int wanted) {
 }
 
 void run_tasks(int threads, Index count, FunctionRef<void(Index)> task) {
-  const auto run_some = [&](Range tasks) {
-    for (Index i = tasks.first; i < tasks.last; ++i) task(i);
-  };
   if (threads == 1 || count <= 1) {
-    run_some({0, count});
+    for (Index i = 0; i < count; ++i) task(i);
   } else {
-    parallel_for(threads, count, run_some);
+    parallel_for(threads, count, task);
   }
 }
 
@@ -182,7 +172,7 @@ void run_shared(int threads, Pace& pace, Range range, int level, FunctionRef<voi
   };
   Shares shares(threads, count);
   alignas(128) std::atomic<Index> busy_nanoseconds{0};
-  const auto join = [&](Range /*seats*/) {
+  const auto join = [&](Index /*seat*/) {
     const auto time = static_cast<Index>(work_through(shares, threads, task));
     if (time > 0) busy_nanoseconds.fetch_add(time, std::memory_order_relaxed);
   };

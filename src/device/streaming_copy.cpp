@@ -1,7 +1,6 @@
 #include "device/streaming_copy.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
 #include <trine/backend/cpu_prefetch.hpp>
 #include <trine/backend/cpu_target.hpp>
@@ -18,7 +17,7 @@ void streaming_copy(std::byte* to, const std::byte* from, Index bytes) {
   constexpr Index line = 64;
   // Stores of whole lines that bypass the cache need not read them first.
   if (bytes >= 64 * line) {
-    done = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(to) % line);
+    done = bytes_to_cache_line(to);
     std::copy_n(from, done, to);
     for (; bytes - done >= line; done += line) {
       prefetch<Cache::Second>(from + done, 64 * line);

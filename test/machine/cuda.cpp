@@ -65,6 +65,14 @@ void warm_up(const Executor& executor) {
   CHECK(a.read()[0] == 1);
 }
 
+// Calls a function of the CUDA driver, and returns whether it succeeded.
+template <class... Arguments>
+bool driver(const char* name, Arguments... arguments) {
+  void* entry = nullptr;
+  return cudaGetDriverEntryPointByVersion(name, &entry, 11000, cudaEnableDefault) == cudaSuccess &&
+         reinterpret_cast<int (*)(Arguments...)>(entry)(arguments...) == 0;
+}
+
 }  // namespace
 
 TEST_GPU("the host is free once a call is queued, and two executors overlap") {
@@ -170,26 +178,16 @@ TEST_GPU("a call too large for the GPU is refused, and the next works") {
 }
 
 TEST_GPU("the caller's current context is left as it was found") {
-  using GetCurrent = int(void**);
-  void* entry = nullptr;
-  REQUIRE(cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &entry, 12000, cudaEnableDefault) ==
-          cudaSuccess);
-  void* context = &entry;
+  void* context = &context;
   std::jthread([&] {
     CHECK(trine::sum(Executor{mode}, std::vector<Cell>(5, 1)) == 5);
-    CHECK(reinterpret_cast<GetCurrent*>(entry)(&context) == 0);
+    CHECK(driver("cuCtxGetCurrent", &context));
   }).join();
   CHECK(context == nullptr);
 }
 
 // A second context stands for another device.
 TEST_GPU("a context of the caller's own stays current") {
-  const auto driver = [](const char* name, auto... arguments) {
-    void* entry = nullptr;
-    return cudaGetDriverEntryPointByVersion(name, &entry, 11000, cudaEnableDefault) ==
-               cudaSuccess &&
-           reinterpret_cast<int (*)(decltype(arguments)...)>(entry)(arguments...) == 0;
-  };
   void* own = nullptr;
   void* current = nullptr;
   std::jthread([&] {

@@ -21,7 +21,8 @@ class RunChunk {
       Index{1} << level_within(32768, Length* greater(sizeof(T), std::size_t{4}));
 
   // `runs` is a power of two, and only the last may be short. To keep memory busy,
-  // meanwhile(run) is called for each run while the chunk has nothing to load.
+  // meanwhile(0), meanwhile(1)... are called, one for each join, when the chunk has nothing to
+  // load.
   template <class Values, class Op, class Meanwhile>
   RunChunk(const Values& values, const Op& op, const Marks& marks, Range positions, Index runs,
            const Meanwhile& meanwhile)

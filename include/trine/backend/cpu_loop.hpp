@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -85,11 +84,11 @@ TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, I
 // How many elements come before an output starts a cache line. Stores across two lines are slow.
 template <class Body>
 TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
-  std::uintptr_t count = 0;
+  Index count = 0;
   body.cursors.visit_outputs(position, [&](const auto* first) {
-    count = -reinterpret_cast<std::uintptr_t>(first) % 64 / sizeof(*first);
+    count = bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
   });
-  return static_cast<Index>(count);
+  return count;
 }
 
 // Runs fewer than 2 * Most elements. A stencil has two such ends on every line, so it spends code

@@ -1,4 +1,4 @@
-// Hints that start to load memory early. The addresses need not be valid.
+// Cache lines, and hints that start to load them early. The addresses need not be valid.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,11 @@ namespace trine::detail {
 
 // What is needed soon goes to the first-level cache, and the rest to the second.
 enum class Cache { First, Second };
+
+// How far it is to the start of a cache line: from 0 to 63.
+TRINE_INLINE Index bytes_to_cache_line(const void* address) {
+  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % 64);
+}
 
 // Whether hints speed up a plain loop over main memory. They do on a Xeon, and slow an EPYC down.
 bool plain_loops_need_hints();

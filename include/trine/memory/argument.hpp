@@ -66,6 +66,10 @@ struct CursorBase {
                                            const Visit& /*visit*/) const {}
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return {}; }
+  template <int K, class AnyItem>
+  TRINE_HD TRINE_INLINE AnyItem& give(AnyItem& item) const {
+    return item;
+  }
   template <class AnyItem>
   [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const AnyItem& /*item*/) const {
     return true;

@@ -160,11 +160,6 @@ struct WindowCursor : CursorBase {
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
     return {source, position};
   }
-
-  template <int K>
-  TRINE_HD TRINE_INLINE Item& give(Item& item) const {
-    return item;
-  }
 };
 
 template <class T, int Rank>

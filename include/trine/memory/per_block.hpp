@@ -80,11 +80,6 @@ struct PerBlockCursor : CursorBase {
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& block) const {
     return block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
   }
-
-  template <int K>
-  TRINE_HD TRINE_INLINE Item& give(Item& item) const {
-    return item;
-  }
 };
 
 template <Argument A>

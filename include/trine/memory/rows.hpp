@@ -50,11 +50,6 @@ struct RowsCursor : CursorBase {
     poison_if_checked<intent>(row, in_place);
     return row;
   }
-
-  template <int K>
-  TRINE_HD TRINE_INLINE Item& give(Item& item) const {
-    return item;
-  }
 };
 
 template <class T, int Rank, Intent intent = Intent::Read>

@@ -19,11 +19,6 @@ struct WholeCursor : CursorBase {
   Item view;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return view; }
-
-  template <int K>
-  TRINE_HD TRINE_INLINE Item& give(Item& item) const {
-    return item;
-  }
 };
 
 template <class T, int Rank, Intent intent = Intent::Read>
