@@ -1,5 +1,5 @@
 // trine-info: prints what Trine can use on this machine, as `name: value` lines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <exception>
