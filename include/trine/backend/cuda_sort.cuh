@@ -58,7 +58,11 @@ struct NumericTraits<trine::detail::RadixKey<trine::detail::RadixOrder<K, Descen
 
 // CUB passes a key through this before it takes a digit, to make equal keys of different bits.
 template <class Order>
+#if CUB_MAJOR_VERSION < 3
+struct BaseDigitExtractor<trine::detail::RadixKey<Order>, UNSIGNED_INTEGER> {
+#else
 struct BaseDigitExtractor<trine::detail::RadixKey<Order>, false> {
+#endif
   using UnsignedBits = typename Order::Rank;
 
   __device__ static UnsignedBits ProcessFloatMinusZero(UnsignedBits code) {

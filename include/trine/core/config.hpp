@@ -1,6 +1,8 @@
 // What Trine needs to know about the compiler, and the guard on the same-bits flags.
 #pragma once
 
+#include <trine/core/requirements.hpp>
+
 #if !defined(TRINE_ALLOW_DIFFERENT_BITS)
 #if !defined(TRINE_SAME_BITS_FLAGS)
 #error \

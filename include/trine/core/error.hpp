@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <trine/core/requirements.hpp>
+
 namespace trine {
 
 enum class ErrorCode {

@@ -2,6 +2,8 @@
 
 #include <type_traits>
 
+#include <trine/core/requirements.hpp>
+
 namespace trine::detail {
 
 template <class Signature>

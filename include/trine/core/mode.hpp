@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <trine/core/requirements.hpp>
+
 namespace trine {
 
 enum class Mode { SingleCpu, ParallelCpu, ParallelGpu };

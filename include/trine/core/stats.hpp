@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <trine/core/requirements.hpp>
+
 namespace trine {
 
 // Process-wide counters.

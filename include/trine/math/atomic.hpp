@@ -4,6 +4,7 @@
 // order no other access, and all their effects are visible once the call or the phase has ended.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <trine/core/config.hpp>
@@ -11,10 +12,12 @@
 #include <trine/math/integer.hpp>
 #include <trine/math/scalar.hpp>
 
-// Only the device pass reads <cuda/atomic>, which halves what it adds to the compile time.
-#if TRINE_DEVICE_PASS
+// Reading <cuda/atomic> in the device pass alone halves what it adds to the compile time. CUDA 12's
+// defines device variables, which the host pass must see too.
+#if TRINE_DEVICE_PASS || (TRINE_NVCC && __CUDACC_VER_MAJOR__ < 13)
 #include <cuda/atomic>
-#else
+#endif
+#if !TRINE_DEVICE_PASS
 #include <atomic>
 #endif
 
@@ -50,15 +53,40 @@ TRINE_HD TRINE_INLINE bool identical(T a, T b) {
 }
 
 template <bool Highest, AtomicOrdered T>
+TRINE_HD TRINE_INLINE T extreme_of(T a, T b) {
+  return Highest ? (math::max)(a, b) : (math::min)(a, b);
+}
+
+// The GPU has no atomics on bytes, and CUDA 12's library does not make up for that. This updates
+// the 32-bit word around the cell, whose other bytes stay as they are.
+template <bool Highest, AtomicOrdered T>
+TRINE_HD TRINE_INLINE T keep_extreme_in_word(T& cell, T value) {
+  const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(&cell) % 4);
+  const AtomicRef<std::uint32_t> word(
+      *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(&cell) - offset));
+  constexpr std::uint32_t cell_bits = (1U << (8 * sizeof(T))) - 1;
+  std::uint32_t seen = word.load(relaxed);
+  while (true) {
+    const auto held = static_cast<T>(seen >> (8 * offset));
+    const auto flips = static_cast<std::uint32_t>(held ^ detail::extreme_of<Highest>(held, value));
+    const std::uint32_t wanted = seen ^ ((flips & cell_bits) << (8 * offset));
+    if (wanted == seen || word.compare_exchange_weak(seen, wanted, relaxed)) return held;
+  }
+}
+
+template <bool Highest, AtomicOrdered T>
 TRINE_HD TRINE_INLINE T keep_extreme(T& cell, T value) {
-  const AtomicRef<T> shared(cell);
-  if constexpr (TRINE_DEVICE_PASS && Integer<T>) {
+  if constexpr (TRINE_DEVICE_PASS && sizeof(T) < 4) {
+    return detail::keep_extreme_in_word<Highest>(cell, value);
+  } else if constexpr (TRINE_DEVICE_PASS && Integer<T>) {
+    const AtomicRef<T> shared(cell);
     return Highest ? shared.fetch_max(value, relaxed) : shared.fetch_min(value, relaxed);
   } else {
+    const AtomicRef<T> shared(cell);
     T seen = shared.load(relaxed);
     while (true) {
-      const T wanted = Highest ? (math::max)(seen, value) : (math::min)(seen, value);
-      if (identical(wanted, seen) || shared.compare_exchange_weak(seen, wanted, relaxed))
+      const T wanted = detail::extreme_of<Highest>(seen, value);
+      if (detail::identical(wanted, seen) || shared.compare_exchange_weak(seen, wanted, relaxed))
         return seen;
     }
   }
