@@ -45,18 +45,27 @@ if have_cuda
 endif
 
 if have_mpi
-  bases = {'trine-mpi': ['trine', trine_dep]}
-  bases += have_cuda ? {'trine-mpi-cuda': ['trine-cuda', trine_cuda_dep]} : {}
-  foreach name, base : bases
-    meson.override_dependency(name, declare_dependency(dependencies: [trine_mpi_dep, base[1]]))
-    pkgconfig.generate(
-      name: name,
-      description: 'The package ' + base[0] + ' across MPI ranks',
-      extra_cflags: '-DOMPI_SKIP_MPICXX',
-      libraries: ['-L${libdir}', '-ltrine-mpi'],
-      requires: [base[0], 'mpi-c'],
-    )
-  endforeach
+  meson.override_dependency('trine-mpi', declare_dependency(dependencies: [trine_mpi_dep, trine_dep]))
+  pkgconfig.generate(
+    name: 'trine-mpi',
+    description: 'The package trine across MPI ranks',
+    extra_cflags: mpi_defines,
+    libraries: ['-L${libdir}', '-ltrine-mpi'],
+    requires: ['trine', mpi_package],
+  )
+endif
+if have_mpi and have_cuda
+  meson.override_dependency(
+    'trine-mpi-cuda',
+    declare_dependency(dependencies: [trine_mpi_dep, trine_cuda_dep]),
+  )
+  pkgconfig.generate(
+    name: 'trine-mpi-cuda',
+    description: 'The package trine-cuda across MPI ranks',
+    extra_cflags: mpi_defines + mpi_includes,
+    libraries: ['-L${libdir}', '-ltrine-mpi', mpi_nvcc_libraries],
+    requires: 'trine-cuda',
+  )
 endif
 
 # Not under libdir, which may be a lib64 that Debian's CMake does not search.
