@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <trine/backend/reduce_job.hpp>
 #include <trine/backend/tree.hpp>
 
 #include "threads.hpp"
@@ -83,12 +84,30 @@ void Forest::visit(FunctionRef<void(Node, const void*)> visitor) const {
   for (std::size_t i = 0; i < nodes_.size(); ++i) visitor(nodes_[i], &values_[i * value_bytes_]);
 }
 
+void Forest::write_slots(void* slots) const {
+  visit([&](Node node, const void* value) {
+    std::memcpy(static_cast<std::byte*>(slots) + node.slot() * value_bytes_, value, value_bytes_);
+  });
+}
+
 void Forest::total(void* result, void* spare) const {
   std::memcpy(result, &values_[values_.size() - value_bytes_], value_bytes_);
   for (std::size_t left = nodes_.size() - 1; left-- > 0;) {
     std::memcpy(spare, result, value_bytes_);
     std::memcpy(result, &values_[left * value_bytes_], value_bytes_);
     combine_(op_, result, spare);
+  }
+}
+
+void rehearse_reduction(Job& job, Piece& piece, std::optional<Forest>& forest,
+                        const Forest& empty) {
+  const Restore restore(forest);
+  forest = empty;
+  job.Job::rehearse(piece);
+  if (piece.outcome != nullptr) {
+    job.conclude(piece.outcome);
+  } else {
+    forest->write_slots(piece.result);
   }
 }
 

@@ -114,7 +114,7 @@ class Exchange {
   std::byte* open_room(const Region& like, Index rows, bool on_device, Region& room) {
     Shape shape = like.parent;
     shape.extents[0] = rows;
-    room = region_of_all(like.element_bytes, shape);
+    room = Region(like.element_bytes, shape);
     if (ranks_.halo_rooms.size() == rooms_used_) ranks_.halo_rooms.emplace_back();
     std::shared_ptr<Storage>& storage = ranks_.halo_rooms[rooms_used_++];
     const Index bytes = shape.size() * like.element_bytes;

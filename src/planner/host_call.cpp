@@ -66,6 +66,8 @@ void run_placed(Job& job, std::span<Placement> placements, int threads) {
 
 }  // namespace
 
+void Job::rehearse(Piece& piece) { run_on_host(piece); }
+
 void run_host_call(Job& job, int threads) {
   run_placed(job, job.placements, threads);
   if (std::ranges::count(job.accesses, Reach::Outcome, &Access::reach) > 0) conclude_on_host(job);

@@ -120,6 +120,7 @@ class BlockJob final : public Call<Arguments...> {
  public:
   BlockJob(const Routine& routine, const Arguments&... arguments)
       : Call<Arguments...>("for_each_block", arguments...), routine_(routine) {
+    this->routine_type = routine_name<Routine>;
     this->row_multiple = ThreadsOf<Routine>::extent(0);
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;

@@ -86,6 +86,7 @@ class Call : public Job {
     shape = copy_by_field(declaration.call_shape());
     accesses = {room_.accesses, static_cast<std::size_t>(Group::access_count)};
     placements = {placements_, accesses.size()};
+    may_fault = declaration.call_may_fault();
     if constexpr (!TRINE_NVCC) device_obstacle = not_compiled_by_nvcc;
   }
 

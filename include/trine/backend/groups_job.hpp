@@ -23,6 +23,8 @@ class GroupsJob final
   template <Argument... Arguments>
   explicit GroupsJob(const Op& op, const Arguments&... arguments)
       : GroupsJob::Call("reduce_by_key", arguments...), op_(op) {
+    this->operator_type = routine_name<Op>;
+    this->packed = &packing_;
     this->cutting = Cutting::InOrder;
     this->row_multiple = length;
     this->result_bytes = Carry<Groups<T>>::table_bytes(runs_in(this->shape.size()));
@@ -40,6 +42,14 @@ class GroupsJob final
                       on_host(op_), own_elements<2>(operands), own_elements<3>(operands),
                       piece.threads, carry_);
     note_packed(piece.rows);
+  }
+
+  void rehearse(Piece& piece) override {
+    const Restore restore_carry(carry_);
+    const Restore restore_packing(packing_);
+    Job::rehearse(piece);
+    piece.packed = packing_.count() - restore_packing.saved().count();
+    if (piece.result != nullptr) carry_.write_table(piece.result);
   }
 
   void collect(Range rows, const void* table) override {

@@ -47,6 +47,13 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     });
   }
 
+  void rehearse(Piece& piece) override {
+    const Restore restore(counts_);
+    counts_.clear();
+    Job::rehearse(piece);
+    conclude(piece.outcome != nullptr ? piece.outcome : piece.result);
+  }
+
   void collect(Range /*rows*/, const void* result) override {
     counts_.resize(bin_count());
     const auto* more = static_cast<const std::int64_t*>(result);

@@ -7,9 +7,12 @@
 #include <trine/core/executor.hpp>
 #include <trine/core/guard.hpp>
 #include <trine/core/shape.hpp>
+#include <trine/core/type_info.hpp>
 #include <trine/memory/region.hpp>
 
 namespace trine::detail {
+
+class Packing;
 
 // Some rows of a call, with its data in place. A piece has at least one element.
 struct Piece {
@@ -23,8 +26,9 @@ struct Piece {
   void* scratch = nullptr;  // Job::scratch_bytes of device memory, aligned to 256 and not cleared
   void* outcome = nullptr;  // the Outcome access's first element, if the piece is to write it
   void* result = nullptr;   // otherwise Job::result_bytes of pinned host memory, for Job::collect
-  Fault* fault = nullptr;
-  int launches = 0;  // the piece counts its kernels here
+  Fault* fault = nullptr;   // set if Job::may_fault
+  int launches = 0;         // the piece counts its kernels here
+  Index packed = 0;         // how many elements a rehearsal has added to Job::packed
 };
 
 enum class Cutting {
@@ -42,6 +46,10 @@ class Job {
 
   virtual void run_on_host(Piece& piece) = 0;
 
+  // Runs the piece on the host, but leaves Piece::outcome or Piece::result as a device would, and
+  // the job as it was. A job whose run_on_host changes the job overrides this.
+  virtual void rehearse(Piece& piece);
+
   // Queues the piece on its stream, with its device current.
   virtual void run_on_device(Piece& /*piece*/) {}
   [[nodiscard]] virtual std::size_t scratch_bytes(Range /*rows*/) const { return 0; }
@@ -54,19 +62,41 @@ class Job {
   virtual void conclude(void* /*outcome*/) {}
 
   const char* verb;
-  const void* identity = verb;  // the same for calls that are likely to cost the same
+  const char* routine_type = nullptr;   // the routine_name of the routine, if there is one
+  const char* operator_type = nullptr;  // and of the operator or comparison
+  const void* identity = verb;          // the same for calls that are likely to cost the same
   Shape shape;
   std::span<Access> accesses;
   std::span<Placement> placements;  // room for the planner, one for each access
   Cutting cutting = Cutting::Anywhere;
   Index row_multiple = 1;  // cuts fall on multiples of this
   std::size_t result_bytes = 0;
-  bool result_is_carry = false;           // only a later piece needs it, so a lone piece has none
+  bool result_is_carry = false;  // only a later piece needs it, so a lone piece has none
+  bool may_fault = false;        // whether a kernel may report bad data to a Guard
+  const ElementType* returned =
+      nullptr;                      // of the value that conclude gives, if the verb returns it
+  const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
   const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
 
  protected:
   explicit Job(const char* name) : verb(name) {}
   ~Job() = default;
+};
+
+// Puts a job's member back as it was when a rehearsal ends.
+template <class State>
+class Restore {
+ public:
+  explicit Restore(State& state) : state_(state), saved_(state) {}
+  Restore(const Restore&) = delete;
+  Restore& operator=(const Restore&) = delete;
+  ~Restore() { state_ = static_cast<State&&>(saved_); }
+
+  [[nodiscard]] const State& saved() const { return saved_; }
+
+ private:
+  State& state_;
+  State saved_;
 };
 
 // Checks the job, cuts it into pieces, moves what they need and runs them. Returns when nothing

@@ -16,6 +16,7 @@ class LoopJob final : public Call<Arguments...> {
  public:
   TRINE_INLINE LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
       : Call<Arguments...>(name, arguments...), routine_(routine) {
+    this->routine_type = routine_name<Routine>;
     this->identity = &tag_;
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;

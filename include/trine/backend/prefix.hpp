@@ -58,12 +58,17 @@ class Carry {
     return static_cast<std::size_t>(floor_log2(position | 1) + 1) * sizeof(T);
   }
 
-  [[nodiscard]] std::vector<std::byte> table() const {
-    std::vector<std::byte> bytes(table_bytes(position_));
+  void write_table(void* table) const {
     const Entry* entry = nodes_.data();
     for_each_node({0, position_}, [&](Node node) {
-      std::memcpy(bytes.data() + node.level * Index{sizeof(T)}, &(entry++)->value, sizeof(T));
+      std::memcpy(static_cast<std::byte*>(table) + node.level * Index{sizeof(T)}, &(entry++)->value,
+                  sizeof(T));
     });
+  }
+
+  [[nodiscard]] std::vector<std::byte> table() const {
+    std::vector<std::byte> bytes(table_bytes(position_));
+    write_table(bytes.data());
     return bytes;
   }
 

@@ -26,6 +26,9 @@ struct Reduction {
 
 [[noreturn]] void throw_no_elements(const char* verb);
 
+// Job::rehearse for a job that keeps its nodes in `forest`.
+void rehearse_reduction(Job& job, Piece& piece, std::optional<Forest>& forest, const Forest& empty);
+
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <class T, class Op, class Routine, Argument... Arguments>
@@ -46,6 +49,9 @@ class ReduceJob final : public Call<Arguments...> {
         reduction_(reduction),
         host_op_(on_host(reduction.op)),
         routine_(routine) {
+    this->routine_type = routine_name<Routine>;
+    this->operator_type = routine_name<Op>;
+    if constexpr (!(is_outcome<Arguments> || ...)) this->returned = &element_type<T>;
     this->identity = &tag_;
     this->result_bytes = slot_count(greater(this->shape.size(), Index{1})) * sizeof(T);
 #if TRINE_NVCC
@@ -83,6 +89,10 @@ class ReduceJob final : public Call<Arguments...> {
     } else {
       cpu_reduce(body, host_op_, piece.threads, shift_, forest());
     }
+  }
+
+  void rehearse(Piece& piece) override {
+    detail::rehearse_reduction(*this, piece, forest_, Forest::of<T>(host_op_));
   }
 
   void collect(Range rows, const void* edges) override {

@@ -20,6 +20,7 @@ class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
   RowTreesJob(const Reduction<T, Op>& reduction, const Groups& groups,
               const Elements<Y, 1, Intent::Write>& y)
       : RowTreesJob::Call(reduction.verb, groups, y), reduction_(reduction) {
+    this->operator_type = routine_name<Op>;
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
 #endif

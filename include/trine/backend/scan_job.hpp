@@ -30,6 +30,7 @@ class ScanJob final : public Call<Input, Output> {
  public:
   ScanJob(const Scan<T, Op, Inclusive>& scan, const Input& input, const Output& output)
       : Call<Input, Output>(scan.verb, input, output), op_(scan.op), carry_(scan.initial) {
+    this->operator_type = routine_name<Op>;
     this->cutting = Cutting::InOrder;
     this->result_is_carry = true;
     end_at(this->shape.size());
@@ -50,6 +51,12 @@ class ScanJob final : public Call<Input, Output> {
     const auto operands = this->template body<void>(Identity{}, piece);
     cpu_scan<Inclusive>(body_over<0, T>(on_host(Identity{}), operands), cursor_of<1>(operands),
                         on_host(op_), piece.threads, carry_);
+  }
+
+  void rehearse(Piece& piece) override {
+    const Restore restore(carry_);
+    Job::rehearse(piece);
+    if (piece.result != nullptr) carry_.write_table(piece.result);
   }
 
   void collect(Range rows, const void* table) override {

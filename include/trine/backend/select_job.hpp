@@ -44,6 +44,8 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
  public:
   SelectJob(const char* name, const Predicate& predicate, const Input& input, const Output& output)
       : Call<Input, Output>(name, input, output), predicate_(predicate) {
+    this->routine_type = routine_name<Predicate>;
+    this->packed = &packing_;
     this->result_bytes = sizeof(Index);
 #if TRINE_NVCC
     if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
@@ -58,6 +60,13 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
         cpu_select(body_over<0, bool>(on_host(predicate_), operands),
                    body_over<0, T>(Leading{}, operands), own_elements<1>(operands), piece.threads);
     collect(piece.rows, &count);
+  }
+
+  void rehearse(Piece& piece) override {
+    const Restore restore(packing_);
+    Job::rehearse(piece);
+    piece.packed = packing_.count() - restore.saved().count();
+    if (piece.result != nullptr) *static_cast<Index*>(piece.result) = piece.packed;
   }
 
   void collect(Range rows, const void* count) override {

@@ -45,6 +45,7 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
   SortJob(const char* name, const Order& order, const Sorted<K>& keys,
           const Sorted<Values>&... values)
       : SortJob::Call(name, keys, values...), order_(order) {
+    this->operator_type = routine_name<Order>;
     this->cutting = Cutting::Never;
     // So that keys which are also the values are refused.
     for (Access& access : this->accesses) access.reach = Reach::Whole;

@@ -80,6 +80,9 @@ class Forest {
   // Adds a range, whose nodes several threads may compute at once.
   void grow(int threads, Pace& pace, Range range, Compute compute);
 
+  // Writes each node's value at its slot.
+  void write_slots(void* slots) const;
+
   // From left to right.
   void visit(FunctionRef<void(Node, const void*)> visitor) const;
 

@@ -138,12 +138,17 @@ class Declaration {
     return *::new (next_++) Access(region, intent, reach, position_);
   }
 
+  // The argument needs Binder::fault() even in a build that is not checked.
+  void may_fault() { may_fault_ = true; }
+
   [[nodiscard]] const Shape& call_shape() const { return call_.shape; }
+  [[nodiscard]] bool call_may_fault() const { return may_fault_; }
 
  private:
   const char* verb_;
   Access* next_;
   int position_ = 0;
+  bool may_fault_ = checked_build;
   DeclaredShape call_;
 };
 

@@ -111,7 +111,7 @@ class Array {
   [[nodiscard]] Index bytes() const { return size() * detail::bytes_of<T>; }
 
   [[nodiscard]] TRINE_INLINE detail::Region region() const {
-    detail::Region result = detail::region_of_all(detail::bytes_of<T>, shape_);
+    detail::Region result = detail::region_of_all<T>(shape_);
     result.storage = storage_.get();
     return result;
   }

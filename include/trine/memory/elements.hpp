@@ -37,6 +37,7 @@ struct ElementCursor : CursorBase {
   Index pitches[max_rank - 1];  // the parent's extents after the first
   bool dense;
   bool in_place;
+  bool prefilled;
 
   [[nodiscard]] bool contiguous() const { return dense; }
 
@@ -55,6 +56,7 @@ struct ElementCursor : CursorBase {
       if (!in_place) poison(item);
       return item;
     } else if constexpr (intent == Intent::Write && std::is_default_constructible_v<Item>) {
+      if (!TRINE_DEVICE_PASS && prefilled) return *address(position);
       return Item{};
     } else {
       return *address(position);
@@ -122,7 +124,8 @@ struct Elements : ArgumentBase {
             binding.data<std::remove_const_t<T>>(),
             {bound.parent.extent(1), bound.parent.extent(2)},
             bound.contiguous(),
-            binding.access.in_place};
+            binding.access.in_place,
+            binding.access.prefilled};
   }
 
   template <Intent other>

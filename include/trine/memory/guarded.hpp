@@ -10,7 +10,7 @@ namespace trine::detail {
 struct Guarded : ArgumentBase {
   const char* subject;  // a string literal
 
-  void declare(Declaration& /*declaration*/) const {}
+  void declare(Declaration& declaration) const { declaration.may_fault(); }
   ValueCursor<Guard> bind(Binder& binder) const { return {{}, {binder.fault(), subject}}; }
 };
 

@@ -33,7 +33,7 @@ inline constexpr Index bytes_of = static_cast<Index>(sizeof(T));
 
 template <int Rank, class T>
 TRINE_INLINE Part<T, Rank> part_at(T* data, const Shape& shape) {
-  Part<T, Rank> part{region_of_all(bytes_of<T>, shape)};
+  Part<T, Rank> part{region_of_all<T>(shape)};
   part.region.base = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(data));
   return part;
 }

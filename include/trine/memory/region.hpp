@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include <trine/core/shape.hpp>
+#include <trine/core/type_info.hpp>
 
 namespace trine::detail {
 
@@ -22,7 +23,8 @@ struct Region {
   std::byte* base = nullptr;   // set otherwise
   bool on_device = false;      // whether `base` is a device pointer
   Index element_bytes = 1;
-  Index offset = 0;  // elements from the base to the parent's first
+  const ElementType* type = nullptr;  // set wherever a call may write
+  Index offset = 0;                   // elements from the base to the parent's first
   Shape parent;
   Shape shape;
   Index origin[max_rank] = {};  // the box's first element, in the parent
@@ -38,6 +40,7 @@ struct Region {
         base(other.base),
         on_device(other.on_device),
         element_bytes(other.element_bytes),
+        type(other.type),
         offset(other.offset),
         parent(copy_by_field(other.parent)),
         shape(copy_by_field(other.shape)),
@@ -57,8 +60,11 @@ struct Region {
   }
 };
 
-TRINE_INLINE Region region_of_all(Index element_bytes, const Shape& shape) {
-  return Region(element_bytes, shape);
+template <class T>
+TRINE_INLINE Region region_of_all(const Shape& shape) {
+  Region region(static_cast<Index>(sizeof(T)), shape);
+  region.type = &element_type<T>;
+  return region;
 }
 
 // These throw if the request does not fit the region.
@@ -104,6 +110,8 @@ struct Access {
 
   // Set by the planner if another access of the call reads the very elements that this one writes.
   bool in_place = false;
+  // Set by TRINE_COMPARE, so that an element which the routine skips keeps what was put there.
+  bool prefilled = false;
 
   [[nodiscard]] bool reads() const { return intent != Intent::Write; }
   [[nodiscard]] bool writes() const { return intent != Intent::Read; }

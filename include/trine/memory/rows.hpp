@@ -171,6 +171,7 @@ struct RaggedRows : ArgumentBase {
 
   void declare(Declaration& declaration) const {
     declaration.shape(Shape{offsets.shape.size() - 1}, offsets.storage);
+    declaration.may_fault();
     // Values that no row covers keep their contents.
     const bool keeps = intent == Intent::Write && !is_known_to_cover_all();
     Access& reached = declaration.access(values, keeps ? Intent::ReadWrite : intent, Reach::Mapped);
