@@ -1,23 +1,22 @@
 // Summarises the levels of a file of raw little-endian float32 measurements, in one pass.
+// The file may be a pipe, and "-" is the standard input. `--out` writes each value's level in the
+// same format, and may name the input. With `--out -` the summary goes to the standard error.
 #include "level.hpp"
 
-#include <bit>
-#include <cerrno>
 #include <cmath>
 #include <cstdio>
-#include <filesystem>
 #include <limits>
+#include <span>
 #include <string>
-#include <system_error>
 #include <trine/trine.hpp>
 #include <vector>
 
+#include "files.hpp"
+#include "float_file.hpp"
 #include "options.hpp"
 #include "stopwatch.hpp"
 
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
@@ -44,67 +43,42 @@ struct Summarise {
   }
 };
 
-[[noreturn]] void fail(const std::string& action, const std::string& path, std::error_code cause) {
-  throw std::system_error(cause, "cannot " + action + " " + path);
-}
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
-std::vector<float> read_floats(const std::string& path) {
-  std::error_code error;
-  const auto bytes = std::filesystem::file_size(path, error);
-  if (error) fail("read", path, error);
-  if (bytes == 0) throw std::runtime_error(path + " is empty");
-  if (bytes % sizeof(float) != 0) {
-    throw std::runtime_error(path + " is truncated: " + std::to_string(bytes) +
-                             " bytes is not a whole number of float32 values");
-  }
-  std::vector<float> values(bytes / sizeof(float));
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  if (file == nullptr) fail("read", path, last_error());
-  const bool whole = std::fread(values.data(), 1, bytes, file) == bytes;
-  std::fclose(file);
-  if (!whole) fail("read", path, std::make_error_code(std::errc::io_error));
-  return values;
-}
-
-void write_floats(const std::string& path, const std::vector<float>& values) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) fail("write", path, last_error());
-  const bool whole =
-      std::fwrite(values.data(), sizeof(float), values.size(), file) == values.size();
-  if (std::fclose(file) != 0 || !whole) fail("write", path, last_error());
-}
-
-void print(const char* name, double value) {
-  std::printf("%s: %#.9g\n", name, std::isnan(value) ? NAN : value);  // one spelling for all NaNs
-}
-
 bool report(const sample::Options& options) {
   if (options.operands().size() != 1) throw sample::UsageError("give exactly one input file");
+  if (options.text("--format", "raw") != "raw") throw sample::UsageError("the one format is raw");
   const trine::Mode mode = options.mode();
   const trine::Executor where{mode, {.threads = options.count<int>("--threads", 0)}};
-  std::vector<float> values = read_floats(options.operands()[0]);
+  const std::string& input = options.operands()[0];
+  std::vector<float> values =
+      sample::read_floats(input == "-" ? "/dev/stdin" : input, options.has("--format"));
 
   const sample::Stopwatch watch;
   const Summary summary = trine::reduce(where, Merge{}, Summary{}, Summarise{}, values);
   if (options.has("--out")) trine::transform(where, sample::Level{}, values, trine::out(values));
   const double milliseconds = watch.milliseconds();
 
-  if (options.has("--out")) write_floats(options.text("--out"), values);
-  std::printf("values: %zu\n", values.size());
-  std::printf("nan: %zu\n", values.size() - static_cast<std::size_t>(summary.count));
+  const std::string output = options.text("--out") == "-" ? "/dev/stdout" : options.text("--out");
+  if (options.has("--out")) sample::write_file(output, {std::as_bytes(std::span(values))});
+
+  std::FILE* const text = output == "/dev/stdout" ? stderr : stdout;
+  const auto print = [&](const char* name, double value) {
+    std::fprintf(text, "%s: %#.9g\n", name, std::isnan(value) ? NAN : value);  // never "-nan"
+  };
+  std::fprintf(text, "values: %zu\n", values.size());
+  std::fprintf(text, "nan: %zu\n", values.size() - static_cast<std::size_t>(summary.count));
   print("mean", summary.total / static_cast<double>(summary.count));
   print("lowest", summary.count > 0 ? summary.lowest : NAN);
   print("highest", summary.count > 0 ? summary.highest : NAN);
-  std::printf("mode: %s\n", trine::to_string(mode).c_str());
-  std::printf("time: %.3f ms\n", milliseconds);
-  std::printf("bytes_to_device: %s\n", std::to_string(trine::stats().bytes_to_device).c_str());
+  std::fprintf(text, "mode: %s\n", trine::to_string(mode).c_str());
+  std::fprintf(text, "time: %.3f ms\n", milliseconds);
+  std::fprintf(text, "bytes_to_device: %s\n",
+               std::to_string(trine::stats().bytes_to_device).c_str());
   return true;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  return sample::run(argc, argv, "[--mode MODE] [--threads N] [--out FILE] FILE", report);
+  return sample::run(argc, argv, "[--mode MODE] [--threads N] [--format raw] [--out FILE] FILE",
+                     report);
 }

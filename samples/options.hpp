@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <map>
@@ -11,6 +12,8 @@
 #include <trine/trine.hpp>
 #include <type_traits>
 #include <vector>
+
+#include "files.hpp"
 
 namespace sample {
 
@@ -77,12 +80,15 @@ inline int run(int argc, char** argv, const char* usage, bool (*body)(const Opti
   const auto complain = [&](const char* message) {
     std::fprintf(stderr, "%s: %s\n", argv[0], message);
   };
-  if (argc == 2 && std::string_view(argv[1]) == "--help") {
-    std::printf("usage: %s %s\n", argv[0], usage);
-    return 0;
-  }
+#if defined(SIGXFSZ)
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file sizes is an error like a full disk
+#endif
   try {
-    if (body(Options(argc, argv, usage))) return 0;
+    const bool helps = argc == 2 && std::string_view(argv[1]) == "--help";
+    if (helps) std::printf("usage: %s %s\n", argv[0], usage);
+    const bool right = helps || body(Options(argc, argv, usage));
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("write", "the standard output");
+    if (right) return 0;
     complain("the answer is wrong");
   } catch (const UsageError& error) {
     complain(error.what());

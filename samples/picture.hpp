@@ -4,10 +4,10 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
-#include <fstream>
 #include <span>
-#include <stdexcept>
 #include <string>
+
+#include "files.hpp"
 
 namespace sample {
 
@@ -18,12 +18,9 @@ struct Colour {
 // Writes row-major pixels as a binary PPM file.
 inline void write_picture(const std::string& path, std::span<const Colour> pixels,
                           std::int64_t width) {
-  std::ofstream file(path, std::ios::binary);
-  file << "P6\n" << width << ' ' << std::ssize(pixels) / width << "\n255\n";
-  file.write(reinterpret_cast<const char*>(pixels.data()),
-             static_cast<std::streamsize>(pixels.size_bytes()));
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + path);
+  const std::string header =
+      "P6\n" + std::to_string(width) + ' ' + std::to_string(std::ssize(pixels) / width) + "\n255\n";
+  write_file(path, {std::as_bytes(std::span(header)), std::as_bytes(pixels)});
 }
 
 // A line on stderr that is redrawn once a second, so a short run prints nothing.

@@ -1,10 +1,12 @@
 // trine-info: prints what Trine can use on this machine, as `name: value` lines.
 #include <fmt/format.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <exception>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include <trine/backend/availability.hpp>
 
@@ -48,7 +50,7 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     const bool asked = argc == 2 && std::string_view(argv[1]) == "--help";
     std::fputs(usage, asked ? stdout : stderr);
-    return asked ? 0 : 2;
+    return !asked ? 2 : std::fflush(stdout) == 0 ? 0 : 1;
   }
   try {
     const detail::Environment& settings = detail::environment();
@@ -57,6 +59,7 @@ int main(int argc, char** argv) {
     fmt::print("vector target: {}\n", detail::name_of(settings.cpu_target));
     fmt::print("threads: {}\n", detail::usable_threads(0));
     print_devices();
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "stdout");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "trine-info: %s\n", error.what());
     return 1;

@@ -204,6 +204,10 @@ int run_groups(int argc, char** argv) try {
     session().group = name;
     body();
   }
+  const bool lost_rows = session().saved.is_open() && !session().saved.flush();
+  if (lost_rows || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::runtime_error("cannot write the results");
+  }
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}: {}\n", argv[0], error.what());

@@ -1,9 +1,15 @@
 """The level sample from its command line, and the proof that CPU modes never touch the GPU."""
 
+import bz2
+import gzip
+import io
+import lzma
 import math
+import pickle
 import random
 import re
 import unittest
+import zipfile
 from array import array
 
 from toolbox import BUILD, REQUIRE_GPU, attempt, fields, main, needs, needs_cuda, new_folder, run
@@ -97,6 +103,72 @@ class Results(unittest.TestCase):
             self.assertGreater(result.returncode, 0, message)
             self.assertIn(message, result.stdout)
             self.assertNotIn("mean:", result.stdout)
+
+
+def in_shell(script, *words):
+    """Runs a script in which $0 is level, and $1 and so on are the words."""
+    return attempt("bash", "-o", "pipefail", "-c", script, LEVEL, *words, env={"TRINE_MODE": "single-cpu"})
+
+
+class Files(unittest.TestCase):
+    def test_other_formats_are_named(self):
+        raw = bytes(VALUES[:100])
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w") as members:
+            members.writestr("x.npy", raw)
+        header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (100,), }".ljust(117) + b"\n"
+        for content, name in [
+            (b"\x93NUMPY\x01\x00\x76\x00" + header + raw, ".npy"),
+            (archive.getvalue(), ".npz"),
+            (gzip.compress(raw), "gzip"),
+            (bz2.compress(raw), "bzip2"),
+            (lzma.compress(raw), "xz"),
+            (pickle.dumps(list(VALUES[:100])), "pickle"),
+            (b"1.5\n2.5\n", "text"),
+            (b"1.5,2.25", "text"),
+            ("week;µmol\r\n1;316,1\r\n".encode(), "text"),
+            ("co2\n316.1\n".encode("utf-16"), "UTF-16"),
+        ]:
+            result = in_shell('"$0" "$1"', file_of(content))
+            self.assertEqual(result.returncode, 1, name)
+            self.assertRegex(result.stdout, f"is .*{name}.*, not raw float32")
+
+    def test_floats_that_look_like_a_format(self):
+        self.assertEqual(fields(run(LEVEL, "--format", "raw", file_of(b"PAR1PAR1")))["values"], "2")
+        self.assertEqual(fields(run(LEVEL, file_of(b"AAAA" * 50)))["values"], "50")
+
+    def test_pipes(self):
+        expected, levels = summarise("--mode", "single-cpu")
+        output = new_folder() / "levels.f32"
+        for source in "-", "/dev/stdin":
+            script = f'cat "$1" | "$0" --out /dev/stdout {source} | cat >"$2"'
+            results = fields(in_shell(script, INPUT, output).stdout)
+            self.assertEqual([results[name] for name in SUMMARY], [expected[name] for name in SUMMARY])
+            self.assertTrue(output.read_bytes() == levels)
+
+    def test_a_failed_write_loses_nothing(self):
+        path = file_of(VALUES)
+        result = in_shell('ulimit -f 100; "$0" --out "$1" "$1"', path)
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stdout, "cannot write .*input.f32: File too large")
+        self.assertTrue(path.read_bytes() == bytes(VALUES))
+        self.assertEqual(list(path.parent.iterdir()), [path])
+
+    def test_replacing_keeps_links_and_permissions(self):
+        path = file_of(VALUES)
+        path.chmod(0o640)
+        link = path.with_name("link")
+        link.symlink_to(path)
+        run(LEVEL, "--out", link, link)
+        self.assertTrue(link.is_symlink())
+        self.assertEqual(path.stat().st_mode & 0o777, 0o640)
+        self.assertTrue(path.read_bytes() == summarise()[1])
+
+    def test_a_full_disk(self):
+        for script in '"$0" "$1" >/dev/full', '"$0" --help >/dev/full', '"$0" --out /dev/full "$1"':
+            result = in_shell(script, INPUT)
+            self.assertEqual(result.returncode, 1, script)
+            self.assertIn("No space left on device", result.stdout)
 
 
 @needs("strace")
