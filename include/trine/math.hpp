@@ -1,6 +1,8 @@
 // Every math function and number type. Each gives the same bits in every mode.
 #pragma once
 
+#include <trine/core/hide_macros.inc>
+
 #include <trine/math/atomic.hpp>
 #include <trine/math/complex.hpp>
 #include <trine/math/complex_functions.hpp>
@@ -20,3 +22,5 @@
 #include <trine/math/root.hpp>
 #include <trine/math/rounding.hpp>
 #include <trine/math/trig.hpp>
+
+#include <trine/core/restore_macros.inc>

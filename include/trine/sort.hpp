@@ -1,5 +1,9 @@
 // Trine with its sorts. They stand apart because CUB's sort headers are slow to compile.
 #pragma once
 
+#include <trine/core/hide_macros.inc>
+
 #include <trine/algorithm/sort.hpp>
 #include <trine/trine.hpp>
+
+#include <trine/core/restore_macros.inc>

@@ -1,6 +1,8 @@
 // All of Trine but the sorts, which are in <trine/sort.hpp>, and <trine/mpi.hpp>.
 #pragma once
 
+#include <trine/core/hide_macros.inc>
+
 #include <trine/algorithm/elementwise.hpp>
 #include <trine/algorithm/filter.hpp>
 #include <trine/algorithm/for_each.hpp>
@@ -31,3 +33,5 @@
 #include <trine/memory/part.hpp>
 #include <trine/memory/rows.hpp>
 #include <trine/memory/whole.hpp>
+
+#include <trine/core/restore_macros.inc>

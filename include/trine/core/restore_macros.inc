@@ -1,0 +1,16 @@
+// Undoes hide_macros.inc.
+
+#pragma pop_macro("I")
+#pragma pop_macro("B0")
+#pragma pop_macro("min")
+#pragma pop_macro("max")
+#pragma pop_macro("small")
+#pragma pop_macro("Bool")
+#pragma pop_macro("Complex")
+#pragma pop_macro("None")
+#pragma pop_macro("Status")
+#pragma pop_macro("TileShape")
+#pragma pop_macro("columns")
+#pragma pop_macro("lines")
+#pragma pop_macro("row_address")
+#pragma pop_macro("direct")
