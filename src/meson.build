@@ -42,12 +42,15 @@ trine_no_cuda_sources = files(
   'device/no_cuda.cpp',
 )
 
+trine_mingw_sources = files('math/mingw_fma.cpp')
+
 public_include = include_directories('../include')
 
 trine_library = library(
   'trine',
   trine_sources,
   have_cuda ? trine_cuda_sources : trine_no_cuda_sources,
+  is_mingw ? trine_mingw_sources : [],
   cpp_args: host_flags,
   include_directories: public_include,
   dependencies: [tbb_dep, fmt_dep, threads_dep, cudart_dep],

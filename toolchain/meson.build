@@ -4,12 +4,6 @@ cpp = meson.get_compiler('cpp')
 fs = import('fs')
 root = meson.project_source_root()
 
-oldest_compilers = {'gcc': '12', 'clang': '14'}
-oldest = oldest_compilers.get(cpp.get_id(), '0')
-if cpp.version().version_compare('<' + oldest)
-  error('Trine needs @0@ @1@ or later, and this is @2@.'.format(cpp.get_id(), oldest, cpp.version()))
-endif
-
 warning_flags = ['-Wconversion', '-Wno-sign-conversion']
 add_project_arguments(warning_flags, language: 'cpp')
 
@@ -25,9 +19,20 @@ nvcc_flags = [
   '-Xcompiler=' + ','.join(float_flags),
 ]
 
+# On Windows, g++ keeps vectors in stack slots that it has not aligned (GCC bug 54412).
+is_mingw = host_machine.system() == 'windows' and cpp.get_id() == 'gcc'
+host_flags += is_mingw ? ['-Wa,-muse-unaligned-vector-move'] : []
+
 threads_dep = dependency('threads')
-tbb_dep = dependency('tbb', version: '>=2021', include_type: 'system')
-fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
+tbb_dep = dependency('tbb', include_type: 'system')
+fmt_dep = dependency('fmt', include_type: 'system')
+
+oldest = {'gcc': '12', 'clang': '14', 'oneTBB': '2021', 'fmt': '9'}
+foreach name, found : {cpp.get_id(): cpp, 'oneTBB': tbb_dep, 'fmt': fmt_dep}
+  if name in oldest and found.version().version_compare('<' + oldest[name])
+    error('Trine needs @0@ @1@ or later, and this is @2@.'.format(name, oldest[name], found.version()))
+  endif
+endforeach
 
 # The library needs only the toolkits' headers and libraries. These need their programs too.
 builds_programs = not meson.is_subproject() and (
