@@ -8,6 +8,7 @@
 #   args, env     of the run; env is a dictionary
 #   cpu_targets   false for one run in place of one per vector target
 #   long          true if it has cases in the test suite "long"
+#   linux         true if it needs Linux; it is skipped elsewhere
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
@@ -39,6 +40,12 @@ foreach entry : tests
   if not complete
     test(name, skip, args: 'a library that this test needs is not installed')
     continue
+  elif not (have_cuda or 'sources' in entry or 'host_sources' in entry)
+    test(name, skip, args: 'this build has no CUDA')
+    continue
+  elif entry.get('linux', false) and host_machine.system() != 'linux'
+    test(name, skip, args: 'this test needs Linux')
+    continue
   endif
 
   flags = test_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
@@ -64,7 +71,7 @@ foreach entry : tests
   if 'ranks' in entry
     foreach count : entry['ranks']
       launch = [mpirun_flags, '-n', count.to_string(), program, args]
-      test(f'@name@ on @count@ ranks', mpirun, args: launch, env: env, timeout: 300)
+      test(f'@name@ on @count@ ranks', mpirun, args: launch, env: env, suite: 'mpi', timeout: 300)
     endforeach
   elif entry.get('cpu_targets', true)
     foreach target : ['baseline', 'avx2', 'avx512']
@@ -79,7 +86,10 @@ foreach entry : tests
   endif
 endforeach
 
-subdir('outside')
+# These build programs of their own, and run them directly.
+if not meson.is_cross_build()
+  subdir('outside')
+endif
 if get_option('samples')
   subdir('samples')
 endif

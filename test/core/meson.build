@@ -7,7 +7,13 @@ tests += [
     'dependencies': [tbb_dep],
     'cpu_targets': false,
   },
-  {'name': 'core_process', 'sources': files('process.cpp'), 'own_main': true, 'cpu_targets': false},
+  {
+    'name': 'core_process',
+    'sources': files('process.cpp'),
+    'own_main': true,
+    'linux': true,
+    'cpu_targets': false,
+  },
   {
     'name': 'core_checked',
     'sources': files('checked.cpp'),

@@ -14,6 +14,7 @@ if have_mpi and get_option('samples')
     'heat_mpi writes one file on any number of ranks',
     find_program('same_file'),
     args: [sample_programs['heat'], sample_programs['heat_mpi'], mpirun.full_path(), mpirun_flags],
+    suite: 'mpi',
     timeout: 120,
   )
 endif

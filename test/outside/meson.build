@@ -10,25 +10,35 @@ outside_env = {
   'OUTSIDE_MPI_FLAGS': ' '.join(mpi_flags),
 }
 
-outside_tests = ['install', 'subproject', 'portability', 'mixed', 'misuse', 'manual']
+# Each script's further suites. `./dev toolchains` runs those in "compilers", "toolchain" and "mpi".
+outside_tests = {
+  'install': [],
+  'manual': [],
+  'misuse': [],
+  'mixed': [],
+  'portability': [],
+  'requirements': ['toolchain'],
+  'subproject': [],
+  'toolkit': ['toolchain', 'long'],
+}
 if get_option('samples')
-  outside_tests += 'level'
+  outside_tests += {'level': ['compilers']}
 endif
 libraries = [trine_library, trine_info]
 if have_mpi
-  outside_tests += 'mpi'
+  outside_tests += {'mpi': ['mpi']}
   outside_env += {'OUTSIDE_MPIRUN': ' '.join([mpirun.full_path()] + mpirun_flags)}
   libraries += trine_mpi_library
 endif
 
-foreach name : outside_tests
+foreach name, suites : outside_tests
   test(
     name,
     python,
     args: files('test_' + name + '.py'),
     env: outside_env,
     depends: [libraries, name == 'level' ? sample_programs['level'] : []],
-    suite: 'outside',
+    suite: ['outside'] + suites,
     priority: 1,
     timeout: 900,
   )

@@ -4,8 +4,8 @@ import functools
 import shutil
 import unittest
 
-from toolbox import (CXX, NVCC, PROGRAMS, REQUIRE_GPU, AppTestCase, Installation, attempt, fields,
-                     installed, main, needs, needs_cuda, new_folder, repository, run)
+from toolbox import (ARCHITECTURE, CXX, NVCC, PROGRAMS, REQUIRE_GPU, AppTestCase, Installation, attempt,
+                     fields, installed, main, needs, needs_cuda, new_folder, repository, run)
 
 LIBRARY_ONLY = ["-Dtests=false", "-Dsamples=false", "-Dmpi=disabled", "-Doptimization=0"]
 
@@ -33,7 +33,7 @@ class PkgConfig(AppTestCase):
         nvcc = compiler == NVCC
         source, package = ("app.cu", "trine-cuda") if nvcc else ("app.cpp", "trine")
         program = new_folder() / "app"
-        flags = trine.pkg_config("--cflags", "--libs", package)
+        flags = trine.pkg_config("--cflags", "--libs", package) + ([ARCHITECTURE] if nvcc else [])
         run(compiler, "-std=c++20", "-O2", PROGRAMS / source, *flags, "-o", program)
         self.check_app(program, nvcc, trine.env)
 
@@ -123,6 +123,11 @@ class Info(unittest.TestCase):
     @needs("git")
     def test_shared(self):
         self.check_report(from_archive("shared", "enabled" if NVCC else "disabled"))
+
+    def test_full_disk(self):
+        result = attempt("sh", "-c", '"$0" >/dev/full', installed().prefix / "bin/trine-info")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("No space left on device", result.stdout)
 
     def test_bad_variable(self):
         for name in "TRINE_MODE", "TRINE_THREADS", "TRINE_CPU_TARGET", "TRINE_TRACE":

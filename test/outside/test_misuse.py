@@ -61,7 +61,7 @@ class Flags(CompileTestCase):
 
     @needs_cuda
     def test_missing_flags_with_nvcc(self):
-        self.check_refused("lacks the flags", NVCC, "-x", "cu", "--extended-lambda")
+        self.check_refused("lacks the flags", NVCC, "-x", "cu", "-arch=sm_75", "--extended-lambda")
 
 
 class Routines(CompileTestCase):

@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from toolbox import CXX, NVCC, PROGRAMS, fields, installed, main, needs_cuda, new_folder, run
+from toolbox import ARCHITECTURE, CXX, NVCC, PROGRAMS, fields, installed, main, needs_cuda, new_folder, run
 
 
 class Packages(unittest.TestCase):
@@ -19,7 +19,7 @@ class Packages(unittest.TestCase):
 
     @needs_cuda
     def test_nvcc(self):
-        self.build_and_run("trine-mpi-cuda", NVCC, "-x", "cu")
+        self.build_and_run("trine-mpi-cuda", NVCC, "-x", "cu", ARCHITECTURE)
 
     def test_the_rest_needs_no_mpi(self):
         self.assertNotIn("-lmpi", installed().pkg_config("--libs", "--static", "trine"))

@@ -17,6 +17,7 @@ NVCC = os.environ["OUTSIDE_NVCC"]
 MPI_FLAGS = os.environ["OUTSIDE_MPI_FLAGS"].split()
 REQUIRE_GPU = os.environ.get("TRINE_REQUIRE_GPU") == "1"
 PROGRAMS = SOURCE / "test/outside/programs"
+ARCHITECTURE = "-arch=sm_75"
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 
 _scratch = tempfile.TemporaryDirectory(prefix="trine-")
@@ -80,7 +81,7 @@ class Installation:
         return ["-std=c++20", *self.pkg_config("--cflags", "trine")]
 
     def nvcc_flags(self):
-        return ["-std=c++20", "-x", "cu", *self.pkg_config("--cflags", "trine-cuda")]
+        return ["-std=c++20", "-x", "cu", ARCHITECTURE, *self.pkg_config("--cflags", "trine-cuda")]
 
 
 @functools.cache

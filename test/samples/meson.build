@@ -1,12 +1,13 @@
 in_mode = find_program('in_mode')
 modes = ['single-cpu', 'parallel-cpu', 'parallel-gpu']
+emulator = meson.is_cross_build() ? find_program('exe_wrapper').full_path() : []
 
 foreach sample : samples
   name = sample['name']
   if name in sample_programs and sample.get('self_check', true)
     launch = 'ranks' in sample ? [mpirun.full_path(), mpirun_flags, '-n', sample['ranks'].to_string()] : []
     foreach mode : modes
-      command = [launch, sample_programs[name], sample.get('args', [])]
+      command = [launch, emulator, sample_programs[name], sample.get('args', [])]
       test(f'sample @name@ @mode@', in_mode, args: [mode, command], timeout: 120)
     endforeach
   endif

@@ -1,8 +1,8 @@
-"""Prints "N passed, N failed, N skipped" over all the cases in Meson's JSON test log."""
+"""Prints "N passed, N failed, N skipped" over all the cases in Meson's JSON test logs."""
 
+import fileinput
 import json
 import re
-import sys
 
 # doctest's closing line, or that of the outside tests.
 COUNTS = re.compile(r"(\d+) passed(?: \||,) +(\d+) failed(?: \||,) +(\d+) skipped")
@@ -19,6 +19,6 @@ def cases(run):
     return passed, max(failed, 1), skipped
 
 
-with open(sys.argv[1], encoding="utf-8") as log:
+with fileinput.input(encoding="utf-8") as log:
     totals = map(sum, zip(*(cases(json.loads(line)) for line in log)))
     print("{} passed, {} failed, {} skipped".format(*totals))

@@ -7,6 +7,7 @@ add_executable(app app.cpp)
 target_link_libraries(app PRIVATE trine::trine)
 
 if(trine_HAS_CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES 75)
   enable_language(CUDA)
   add_executable(app_cuda app.cu)
   target_link_libraries(app_cuda PRIVATE trine::trine)
