@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 
+#include <trine/memory/part.hpp>
 #include <trine/memory/region.hpp>
 
 #include "message.hpp"
@@ -21,6 +22,27 @@ void check_shape(const char* subject, const Shape& shape, Index element_bytes) {
     }
     if (extent > 1) room /= extent;
   }
+}
+
+void check_view(const void* data, const Shape& shape, const Shape& parent, bool has_all_axes,
+                Index element_bytes) {
+  if (!has_all_axes) {
+    raise(ErrorCode::InvalidArgument,
+          "View: it has rank {}, but was made from a shape with more axes; give it their number, "
+          "as in View<T, {}>",
+          shape.rank, shape.rank + 1);
+  }
+  check_shape("View", shape, element_bytes);
+  if (shape.size() == 0) return;
+  if (data == nullptr)
+    fail(ErrorCode::InvalidArgument, "View: it has elements, but a null pointer");
+  if (shape.extent(1) > parent.extent(1) || shape.extent(2) > parent.extent(2)) {
+    raise(ErrorCode::InvalidArgument,
+          "View: the shape {} does not fit in its parent {}; strides must be positive, and rows "
+          "must not overlap",
+          describe(shape), describe(parent));
+  }
+  check_shape("View", parent, element_bytes);
 }
 
 Region slice_region(const Region& region, const Index* first, const Index* counts, int axes) {

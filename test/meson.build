@@ -4,6 +4,7 @@
 #   host_sources  always compiled by the host compiler
 #   cuda_sources  compiled by nvcc, and left out without CUDA
 #   flags         extra -D and -I options for all of them
+#   nvcc_flags    extra options for nvcc alone
 #   dependencies  extra libraries; the test is skipped if one was not found
 #   args, env     of the run; env is a dictionary
 #   cpu_targets   false for one run in place of one per vector target
@@ -53,7 +54,8 @@ foreach entry : tests
   if have_cuda
     sources += entry.get('cuda_sources', [])
     if sources.length() > 0
-      sources = nvcc_compile.process(sources, extra_args: nvcc_trine_flags + flags)
+      extra = nvcc_trine_flags + flags + entry.get('nvcc_flags', [])
+      sources = nvcc_compile.process(sources, extra_args: extra)
     endif
   endif
   program = executable(

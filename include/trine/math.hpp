@@ -12,6 +12,7 @@
 #include <trine/math/exp.hpp>
 #include <trine/math/exponent.hpp>
 #include <trine/math/gamma.hpp>
+#include <trine/math/half.hpp>
 #include <trine/math/hyperbolic.hpp>
 #include <trine/math/integer.hpp>
 #include <trine/math/inverse_trig.hpp>
@@ -21,6 +22,7 @@
 #include <trine/math/remainder.hpp>
 #include <trine/math/root.hpp>
 #include <trine/math/rounding.hpp>
+#include <trine/math/std_complex.hpp>
 #include <trine/math/trig.hpp>
 
 #include <trine/core/restore_macros.inc>

@@ -6,4 +6,8 @@
 #include <trine/algorithm/sort.hpp>
 #include <trine/trine.hpp>
 
+#if TRINE_NVCC
+#include <trine/backend/cuda_sort.cuh>
+#endif
+
 #include <trine/core/restore_macros.inc>

@@ -30,10 +30,34 @@ const ExecutorState& gpu_state_for(Where where, const Job& job) {
   return state;
 }
 
+// A call of no data that lets another job look at the device.
+class Survey final : public Job {
+ public:
+  explicit Survey(Job& job) : Job(job.verb), job_(job) {
+    shape = Shape{1};
+    cutting = Cutting::Never;
+  }
+
+  void run_on_host(Piece& /*piece*/) override {}
+  void run_on_device(Piece& piece) override { job_.survey_device(piece.stream); }
+
+ private:
+  Job& job_;
+};
+
+void run_on_gpu(Where where, Job& job) {
+  const ExecutorState& state = gpu_state_for(where, job);
+  if (job.surveys_device) {
+    Survey survey(job);
+    run_device_call(survey, state);
+  }
+  run_device_call(job, state);
+}
+
 TRINE_INLINE void dispatch(Where where, Job& job) {
   if (job.accesses.size() > 1) check_overlaps(job);
   if (where.mode() == Mode::ParallelGpu) {
-    run_device_call(job, gpu_state_for(where, job));
+    run_on_gpu(where, job);
     return;
   }
   const int threads = where.mode() == Mode::SingleCpu ? 1 : ExecutorAccess::state(where).threads;

@@ -2,6 +2,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_group.h>
 #include <unistd.h>
+#include <limits>
 
 #include <atomic>
 #include <chrono>
@@ -122,3 +123,14 @@ TEST_CASE("a container's CPU quota is found in either version of control groups"
   CHECK(trine::detail::cpu_quota(root) == 3);
   std::filesystem::remove_all(root);
 }
+
+// nvcc cannot compile this type.
+#if defined(__FLT16_MANT_DIG__)
+TEST_CPU_MODES("_Float16 sums in float, and its NaNs lose") {
+  using Float16 = trine::detail::Float16;
+  std::vector<Float16> x(100'000, 1);
+  CHECK(trine::sum(mode, x) == 100'000.0F);
+  x[0] = static_cast<Float16>(std::numeric_limits<float>::quiet_NaN());
+  CHECK(static_cast<float>((trine::min)(mode, x)) == 1);
+}
+#endif

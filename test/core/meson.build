@@ -2,6 +2,12 @@ tests += [
   {'name': 'core_loops', 'sources': files('loops.cpp'), 'long': true},
   {'name': 'core_reductions', 'sources': files('reductions.cpp'), 'long': true},
   {
+    'name': 'core_refusals',
+    'sources': files('refusals.cpp'),
+    'nvcc_flags': ['--diag-suppress=20208'],  # that the GPU has no long double
+    'cpu_targets': false,
+  },
+  {
     'name': 'core_host',
     'host_sources': files('host.cpp', 'allocation.cpp'),
     'dependencies': [tbb_dep],

@@ -138,4 +138,19 @@ TEST_MODES("a scatter is right when neighbouring elements hit one cell") {
   CHECK((counts == expected));
 }
 
+struct Clip {
+  TRINE_HD void operator()(std::int64_t x, trine::View<std::uint8_t> cells) const {
+    trine::atomic_max(cells(0), x);
+    trine::atomic_min(cells(1), x);
+  }
+};
+
+TEST_MODES("a value that the cell cannot hold counts as the nearest that it can") {
+  std::vector<std::uint8_t> cells{7, 7};
+  trine::for_each(mode, Clip{}, std::vector<std::int64_t>{-1, 3}, inout(whole(cells)));
+  CHECK(cells == std::vector<std::uint8_t>{7, 0});
+  trine::for_each(mode, Clip{}, std::vector<std::int64_t>{256}, inout(whole(cells)));
+  CHECK(cells[0] == 255);
+}
+
 }  // namespace

@@ -77,7 +77,14 @@ void check_arithmetic(trine::Mode mode) {
     const std::complex<T> a = z[i];
     const std::complex<T> b = w[i];
     INFO(a, " and ", b);
-    REQUIRE(same_parts<T>(product[i], a * b));
+    // Where a term of the plain formula overflows, the part itself need not.
+    const Exact whole = Exact(a) * Exact(b);
+    if (std::isfinite(std::abs(whole)) && !std::isfinite(std::abs(Exact(a * b)))) {
+      REQUIRE(is_near(product[i].real(), whole.real(), std::abs(whole), 3));
+      REQUIRE(is_near(product[i].imag(), whole.imag(), std::abs(whole), 3));
+    } else {
+      REQUIRE(same_parts<T>(product[i], a * b));
+    }
     REQUIRE(same_parts(quotient[i], z[i] / w[i]));
     const Exact exact = Exact(a) / Exact(b);
     const long double magnitude = std::abs(exact);
@@ -193,6 +200,17 @@ TEST_CASE("a real operand touches only the parts that it must") {
   CHECK(m::norm(z) == 25);
   CHECK((((z *= z) -= 1) /= 8) == Z{-1, 3});
   CHECK((((z += Z{1, 1}) /= Z{0, 2}) *= 3) == 6.0);
+}
+
+TEST_MODES("a part overflows only if its value does") {
+  using Z = Complex<double>;
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const std::vector<Z> z{{0x1p512, 0x1p510}, {0x1p600, 0x1p600}};
+  std::vector<Z> squares(z.size());
+  trine::transform(mode, trine::Multiplies{}, z, z, trine::out(squares));
+  CHECK(squares == std::vector<Z>{{0x1.ep1023, 0x1p1023}, {0, infinity}});
+  const auto expected = static_cast<double>(std::exp(1440.0L) * 0x1p-1074L);
+  CHECK(std::abs(m::exp(Z{1440, 0x1p-1074}).imag() / expected - 1) < 1e-15);
 }
 
 }  // namespace

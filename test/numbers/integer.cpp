@@ -1,4 +1,5 @@
 // The integer functions against loops over bits and 128-bit arithmetic, and Divisor against `/`.
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -181,6 +182,34 @@ TEST_CASE("Divisor defaults to 1 and has compound assignment") {
   int n = 100;
   CHECK((n /= trine::Divisor{-3}) == -33);
   CHECK((n %= trine::Divisor{10}) == -3);
+}
+
+struct MixedSigns {
+  TRINE_HD std::array<std::int64_t, 7> operator()(int s, unsigned u) const {
+    return {(m::min)(s, u),
+            (m::min)(std::uint64_t{u}, s),
+            (m::max)(s, u),
+            m::clamp(u, s, 1),
+            m::clamp(s, 1U, u | 1),
+            m::mul_hi(s, u),
+            m::mul_hi(s, std::int64_t{u} * 3)};
+  }
+};
+
+TEST_MODES("integers of mixed signs count by their values") {
+  auto s = support::random_vector(1000, INT32_MIN, INT32_MAX);
+  auto u = support::random_vector(1000, 0U, UINT32_MAX, 2);
+  s[0] = -1;
+  u[0] = 0;
+  std::vector<std::array<std::int64_t, 7>> y(s.size());
+  trine::transform(mode, MixedSigns{}, s, u, trine::out(y));
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    const std::int64_t a = s[i], b = u[i], one = 1;
+    const auto tripled = static_cast<int>(trine::detail::Int128{a} * b * 3 >> 32);
+    REQUIRE(y[i] == std::array{std::min(a, b), std::min(a, b), std::max(a, b),
+                               std::min(std::max(a, b), one), std::clamp(a, one, b | 1),
+                               a * b >> 32, std::int64_t{tripled}});
+  }
 }
 
 }  // namespace

@@ -9,4 +9,5 @@ tests += [
   {'name': 'numbers_random', 'sources': files('random.cpp')},
   {'name': 'numbers_complex', 'sources': files('complex.cpp')},
   {'name': 'numbers_atomic', 'sources': files('atomic.cpp')},
+  {'name': 'numbers_types', 'sources': files('types.cpp')},
 ]

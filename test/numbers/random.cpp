@@ -232,4 +232,17 @@ TEST_CASE("words of all zeros or all ones give a uniform below 1 and finite norm
   check_extreme_words<double>();
 }
 
+TEST_CASE("bounds count by their values, however far apart") {
+  constexpr double largest = std::numeric_limits<double>::max();
+  for (int i = 0; i < 100; ++i) {
+    const auto stream = [i] { return trine::Random{seed, i}; };
+    const double share = stream().uniform<double>();
+    CHECK(stream().uniform(-largest, largest) == (2 * share - 1) * largest);
+    const int expected = stream().uniform_int(-5, 5);
+    CHECK(stream().uniform_int(-5, 5U) == expected);
+    CHECK(static_cast<std::int64_t>(stream().uniform_int(-5, std::size_t{5})) == expected);
+    CHECK(stream().uniform_int(5U, -5) == 5);
+  }
+}
+
 }  // namespace

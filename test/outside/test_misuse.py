@@ -121,6 +121,35 @@ class Routines(CompileTestCase):
             self.assertIn("calling a __host__ function", errors[0])
 
 
+class StartValues(unittest.TestCase):
+    def test_only_those_that_narrow_warn(self):
+        narrowing = [
+            "reduce(mode, Max{}, 0, wide)",
+            "reduce(mode, Max{}, 0u, ints)",
+            "reduce(mode, Max{}, 0.0f, ints)",
+            "exclusive_scan(mode, Plus{}, 0, wide, out(wide))",
+            "reduce_by_key(mode, Plus{}, 0, ints, wide).keys.size()",
+            "reduce_rows(mode, Plus{}, 0, rows(wide, ints), out(wide))",
+            "reduce_axis(mode, Plus{}, 0, 0, shaped(wide, 1, 1), out(wide))",
+        ]
+        sound = [
+            "reduce(mode, Max{}, 0, ints)",
+            "reduce(mode, Plus{}, 0.0f, ints)",
+            "reduce(mode, LogicalOr{}, false, ints)",
+        ]
+        head = [
+            "#include <trine/trine.hpp>",
+            "using namespace trine;",
+            "void call(Mode mode, std::vector<int>& ints, std::vector<std::int64_t>& wide) {",
+        ]
+        user = source("\n".join(head + [call + ";" for call in narrowing + sound] + ["}"]))
+        # CMake makes the headers the system's, which hides any warning from inside them.
+        system = ["-isystem", installed().prefix / "include"]
+        output = run(CXX, *installed().host_flags(), *system, "-fsyntax-only", user)
+        lines = re.findall(r"user.cpp:(\d+):\d+: warning: .*start value narrows the data", output)
+        self.assertEqual({int(line) - len(head) - 1 for line in lines}, set(range(len(narrowing))))
+
+
 class Blocks(CompileTestCase):
     def test_each_mistake_gives_one_message(self):
         block = "static constexpr trine::Shape block"

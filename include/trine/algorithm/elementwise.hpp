@@ -17,14 +17,17 @@ struct Assign {
   }
 };
 
-// Counts in 64 bits, so that a narrow integer wraps and a float is rounded from a double.
+// Counts in at least 64 bits, so that a narrow integer wraps and a float is rounded from a double.
 template <class T>
 struct CountFrom {
-  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
+  using Wide =
+      std::conditional_t<Integer<T>, std::conditional_t<(sizeof(T) > 8), Uint128, std::uint64_t>,
+                         std::conditional_t<(sizeof(T) > 8), T, double>>;
+
   Wide first;
 
   TRINE_HD TRINE_INLINE void operator()(T& element, Index position) const {
-    element = static_cast<T>(first + static_cast<Wide>(position));
+    element = detail::convert<T>(first + static_cast<Wide>(position));
   }
 };
 
@@ -48,13 +51,13 @@ void copy(const W& where, X&& x, const detail::Elements<T, Rank, intent>& y) {
 // Each element becomes `first` plus its row-major position.
 template <detail::Place W, class First, class T, int Rank, detail::Intent intent>
 void iota(const W& where, First first, const detail::Elements<T, Rank, intent>& y) {
-  static_assert(std::is_arithmetic_v<T> && std::is_arithmetic_v<First>,
+  static_assert(detail::Number<T> && detail::Number<First>,
                 "Trine: iota counts in an integer or floating-point type");
-  static_assert(std::is_integral_v<First> || !std::is_integral_v<T>,
+  static_assert(detail::Integer<First> || !detail::Integer<T>,
                 "Trine: iota into integers must start from an integer");
   using Count = detail::CountFrom<T>;
   using detail::run_loop;
-  run_loop(where, "iota", Count{static_cast<typename Count::Wide>(first)}, y,
+  run_loop(where, "iota", Count{detail::convert<typename Count::Wide>(first)}, y,
            detail::RowMajorPosition<Rank>{});
 }
 

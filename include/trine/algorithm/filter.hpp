@@ -23,7 +23,9 @@ template <class X>
 consteval bool keys_are_sound() {
   if constexpr (Data<X>) {
     constexpr bool is_line = PartOf<X>::rank == 1;
-    constexpr bool compare = requires(const ValueOf<X>& key) { static_cast<bool>(key == key); };
+    constexpr bool compare = requires(const ValueOf<X>& key) {
+      static_cast<bool>(detail::computed(key) == detail::computed(key));
+    };
     static_assert(is_line, "Trine: keys must have rank 1; flatten them with shaped(x, size)");
     static_assert(compare, "Trine: keys need an operator==");
     return is_line && compare;

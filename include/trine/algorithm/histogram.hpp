@@ -28,12 +28,12 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <class T, int Rank>
 Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
                                   const Elements<const T, Rank>& x) {
-  using Number = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
+  using Counted = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
   Array<std::int64_t> counts(bins.count);
   Array<T> room;
-  const Elements<const Number, 1> values{{}, dense(where, Part<const T, Rank>{x.region}, room)};
+  const Elements<const Counted, 1> values{{}, dense(where, Part<const T, Rank>{x.region}, room)};
   const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
-  HistogramJob<Number> job(bins, values, outcome);
+  HistogramJob<Counted> job(bins, values, outcome);
   run(where, job);
   return counts;
 }
@@ -46,8 +46,8 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 // How many elements fall in each bin. NaNs and values outside the range are left out.
 template <detail::Place W, class Low, class High, detail::Data X>
 Array<std::int64_t> histogram(const W& where, const Bins<Low, High>& bins, X&& x) {
-  static_assert(detail::Arithmetic<detail::ValueOf<X>>,
-                "Trine: histogram counts integers, floats or doubles");
+  static_assert(detail::HasOrdinal<detail::ValueOf<X>>,
+                "Trine: histogram counts integers and floating-point numbers of up to 64 bits");
   using detail::Bound;
   using detail::run_histogram;
   return run_histogram(where,

@@ -8,6 +8,7 @@
 
 #include <trine/algorithm/for_each.hpp>
 #include <trine/algorithm/order.hpp>
+#include <trine/math/integer.hpp>
 #include <trine/memory/array.hpp>
 #include <trine/memory/guarded.hpp>
 #include <trine/memory/position.hpp>
@@ -27,11 +28,17 @@ Whole<const T, Rank> table(const Whole<T, Rank>& x) {
   return {{}, x.region};
 }
 
+// A 128-bit index that is out of range must not wrap into it.
+template <Integer T>
+TRINE_HD TRINE_INLINE Index to_index(T index) {
+  return sizeof(T) > sizeof(Index) ? math::saturate_cast<Index>(index) : static_cast<Index>(index);
+}
+
 struct Gather {
   template <class I, class Source, class T>
   TRINE_HD TRINE_INLINE void operator()(I index, const Source& source, T& target,
                                         const Guard& guard) const {
-    const auto i = static_cast<Index>(index);
+    const auto i = detail::to_index(index);
     if (guard.admits(i, source.size())) target = convert<T>(source[i]);
   }
 };
@@ -40,7 +47,7 @@ struct Scatter {
   template <class T, class I, class Target>
   TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
                                         const Guard& guard) const {
-    const auto i = static_cast<Index>(index);
+    const auto i = detail::to_index(index);
     if (guard.admits(i, target.size())) target[i] = convert<typename Target::value_type>(value);
   }
 };
@@ -50,7 +57,7 @@ struct ScatterWinners {
   template <class T, class I, class Target>
   TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
                                         const View<const Index>& winners, Index position) const {
-    const auto i = static_cast<Index>(index);
+    const auto i = detail::to_index(index);
     if (Range{0, target.size()}.contains(i) && winners[i] == position) {
       target[i] = convert<typename Target::value_type>(value);
     }
@@ -79,7 +86,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <detail::Data Indices, class Source, class T, int Rank, detail::Intent intent>
 void gather(Where where, Indices&& indices, Source&& source,
             const detail::Elements<T, Rank, intent>& y) {
-  static_assert(std::is_integral_v<detail::ValueOf<Indices>>, "Trine: indices must be integers");
+  static_assert(detail::Integer<detail::ValueOf<Indices>>, "Trine: indices must be integers");
   detail::run_loop(where, "gather", detail::Gather{}, detail::input(indices), detail::table(source),
                    y, detail::Guarded{{}, "the source of gather"});
 }
@@ -88,12 +95,12 @@ void gather(Where where, Indices&& indices, Source&& source,
 template <detail::Data Values, detail::Data Indices, class T, int Rank, detail::Intent intent,
           template <class, int, detail::Intent> class Kind>
 void scatter(Where where, Values&& values, Indices&& indices, const Kind<T, Rank, intent>& y) {
-  static_assert(std::is_integral_v<detail::ValueOf<Indices>>, "Trine: indices must be integers");
+  static_assert(detail::Integer<detail::ValueOf<Indices>>, "Trine: indices must be integers");
   static_assert(intent == detail::Intent::ReadWrite,
                 "Trine: scatter takes inout(y), since it need not assign all of y");
   const detail::Whole<T, Rank, intent> target{{}, y.region};
   const detail::Guarded guard{{}, "the target of scatter"};
-  if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(Index)) {
+  if constexpr ((std::is_scalar_v<T> || detail::Number<T>)&&sizeof(T) <= sizeof(Index)) {
     detail::run_loop(where, "scatter", detail::Scatter{}, detail::input(values),
                      detail::input(indices), target, guard);
   } else {
@@ -112,7 +119,7 @@ template <class Compare, class Sorted, detail::Data Needles, class I, int Rank,
           detail::Intent intent>
 void lower_bound(Where where, const Compare& compare, Sorted&& sorted, Needles&& needles,
                  const detail::Elements<I, Rank, intent>& positions) {
-  static_assert(std::is_integral_v<I>, "Trine: positions must be integers");
+  static_assert(detail::Integer<I>, "Trine: positions must be integers");
   const auto all = detail::table(sorted);
   if (Less{}((std::numeric_limits<I>::max)(), all.region.shape.size())) {
     detail::fail(ErrorCode::InvalidArgument,

@@ -8,7 +8,8 @@
 
 #include <trine/core/config.hpp>
 #include <trine/math/exact.hpp>
-#include <trine/memory/part.hpp>
+#include <trine/math/number.hpp>
+#include <trine/math/std_complex.hpp>
 
 namespace trine {
 namespace detail {
@@ -21,6 +22,8 @@ struct ElementWiseOperator {
       T result = a;
       for (std::size_t i = 0; i < result.size(); ++i) result[i] = (*this)(a[i], b[i]);
       return result;
+    } else if constexpr (ShortFloating<T>) {
+      return detail::convert<T>(Rule::apply(detail::computed(a), detail::computed(b)));
     } else {
       return static_cast<T>(Rule::apply(a, b));
     }
@@ -30,10 +33,29 @@ struct ElementWiseOperator {
 // An integer as an unsigned one that is not promoted, so that overflow is defined.
 template <class T>
 TRINE_HD TRINE_INLINE decltype(auto) wrapping(const T& value) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<std::make_unsigned_t<decltype(+value)>>(value);
+  if constexpr (Integer<T>) {
+    return static_cast<typename NumberTraits<decltype(+value)>::Unsigned>(value);
   } else {
     return value;
+  }
+}
+
+// Whether Min, or with `Highest` Max, takes `b` in place of an earlier `a`.
+template <bool Highest, class T>
+TRINE_HD TRINE_INLINE bool displaces(const T& b, const T& a) {
+  if constexpr (Real<Computed<T>>) {
+    const auto x = detail::computed(a);
+    const auto y = detail::computed(b);
+    const auto kept = Highest ? (math::max)(x, y) : (math::min)(x, y);
+    return detail::to_bits(kept) != detail::to_bits(x) && !math::isnan(kept);
+  } else if constexpr (Floating<T>) {
+    // Reciprocals tell the two zeros apart.
+    const bool zeros = a == 0 && b == 0;
+    const T x = zeros ? 1 / a : a;
+    const T y = zeros ? 1 / b : b;
+    return (Highest ? x < y : y < x) || (detail::is_nan(a) && !detail::is_nan(b));
+  } else {
+    return Highest ? a < b : b < a;
   }
 }
 
@@ -63,7 +85,7 @@ class Min : public detail::ElementWiseOperator<Min> {
     if constexpr (detail::Real<T>) {
       return (math::min)(a, b);
     } else {
-      return b < a ? b : a;
+      return detail::displaces<false>(b, a) ? b : a;
     }
   }
 };
@@ -75,7 +97,7 @@ class Max : public detail::ElementWiseOperator<Max> {
     if constexpr (detail::Real<T>) {
       return (math::max)(a, b);
     } else {
-      return a < b ? b : a;
+      return detail::displaces<true>(b, a) ? b : a;
     }
   }
 };

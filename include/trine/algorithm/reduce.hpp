@@ -2,12 +2,9 @@
 // its result there and returns nothing.
 #pragma once
 
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
 #include <type_traits>
 
+#include <trine/algorithm/accumulator.hpp>
 #include <trine/algorithm/operators.hpp>
 #include <trine/backend/reduce_job.hpp>
 #include <trine/core/routine.hpp>
@@ -25,20 +22,6 @@ struct Extremum {
 
 namespace detail {
 
-template <class T>
-struct SumOf {
-  using Type = T;
-};
-template <std::integral T>
-struct SumOf<T> {
-  using Type = std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>, std::int64_t,
-                                  std::uint64_t>;
-};
-template <class T, std::size_t N>
-struct SumOf<std::array<T, N>> {
-  using Type = std::array<typename SumOf<T>::Type, N>;
-};
-
 struct WithPosition {
   template <class T>
   TRINE_HD TRINE_INLINE static Extremum<T> finish(const T& value, Index position) {
@@ -53,13 +36,7 @@ struct KeepExtremum {
   template <class T>
   TRINE_HD TRINE_INLINE Extremum<T> operator()(const Extremum<T>& left,
                                                const Extremum<T>& right) const {
-    bool replace = false;
-    if constexpr (Real<T>) {
-      const T kept = Op{}(left.value, right.value);
-      replace = to_bits(kept) != to_bits(left.value) && !math::isnan(kept);
-    } else {
-      replace = std::is_same_v<Op, Min> ? right.value < left.value : left.value < right.value;
-    }
+    const bool replace = detail::displaces<std::is_same_v<Op, Max>>(right.value, left.value);
     return {replace ? right.value : left.value, replace ? right.index : left.index};
   }
 };
@@ -80,13 +57,54 @@ auto with_routine(const Reduce& reduce, First& first, Rest&... rest) {
   }
 }
 
+// The values that a reduction of these inputs combines; void if the call is not sound.
+template <class First, class... Rest>
+consteval auto reduced_type() {
+  if constexpr (ElementWise<First> || Argument<First>) {
+    return detail::reduced_type<Identity, First, Rest...>();
+  } else if constexpr (SignatureOf<std::remove_cvref_t<First>, ArgumentOf<Rest>...>::fits) {
+    return std::type_identity<ResultOf<std::remove_cvref_t<First>, ArgumentOf<Rest>...>>{};
+  } else {
+    return std::type_identity<void>{};
+  }
+}
+
+template <class... Inputs>
+using ReducedValue = typename decltype(detail::reduced_type<Inputs...>())::type;
+
 inline namespace TRINE_COMPILER_NAMESPACE {
+
+// The reduction's result as a T, unless an argument is into(s).
+template <class T, class W, class A, class Op, class... Call>
+auto reduce_to(const W& where, const Reduction<A, Op>& reduction, const Call&... call) {
+  if constexpr (std::is_same_v<T, A> || (is_outcome<Call> || ...)) {
+    return run_reduction(where, reduction, call...);
+  } else {
+    return detail::convert<T>(run_reduction(where, reduction, call...));
+  }
+}
+
+template <class W, class Op, class T, class... Inputs>
+auto reduce_from(const W& where, const Op& op, const T& identity, Inputs&... inputs) {
+  return detail::with_routine(
+      [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
+        if constexpr (detail::operator_is_sound<Op, T, Value>()) {
+          using A = Accumulator<Op, T>;
+          const A& initial = detail::converted<A>(identity);
+          return detail::reduce_to<T>(where, Reduction<A, Op>{"reduce", op, &initial}, call...);
+        } else {
+          return identity;
+        }
+      },
+      inputs...);
+}
 
 template <class Op, class W, class... Inputs>
 auto extreme(const W& where, const char* verb, Inputs&... inputs) {
   return with_routine(
       [&]<class T>(std::type_identity<T> /*result*/, const auto&... call) {
-        return run_reduction(where, Reduction<T, Op>{verb, Op{}, nullptr}, call...);
+        return detail::reduce_to<T>(where, Reduction<Computed<T>, Op>{verb, Op{}, nullptr},
+                                    call...);
       },
       inputs...);
 }
@@ -112,22 +130,23 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <detail::Place W, class Op, class T, class... Inputs>
   requires(sizeof...(Inputs) > 0)
 auto reduce(const W& where, const Op& op, const T& identity, Inputs&&... inputs) {
-  return detail::with_routine(
-      [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
-        static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
-                      "Trine: an integer identity would truncate these values; write 0.0f or 0.0");
-        return run_reduction(where, detail::Reduction<T, Op>{"reduce", op, &identity}, call...);
-      },
-      inputs...);
+  return detail::reduce_from(where, op, identity, inputs...);
 }
 
-// Adds integers in 64 bits, and anything else in its own type.
+template <detail::Place W, class Op, class T, class First, class... Rest>
+  requires detail::Narrows<T, Op, detail::ReducedValue<First, Rest...>>
+TRINE_START_VALUE_NARROWS auto reduce(const W& where, const Op& op, const T& identity,
+                                      First&& first, Rest&&... rest) {
+  return detail::reduce_from(where, op, identity, first, rest...);
+}
+
+// Adds integers in at least 64 bits, 16-bit floats in float, and anything else in its own type.
 template <detail::Place W, class... Inputs>
   requires(sizeof...(Inputs) > 0)
 auto sum(const W& where, Inputs&&... inputs) {
   return detail::with_routine(
       [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
-        using T = typename detail::SumOf<Value>::Type;
+        using T = typename detail::NumberTraits<Value>::Sum;
         const T zero{};
         return run_reduction(where, detail::Reduction<T, Plus>{"sum", {}, &zero}, call...);
       },

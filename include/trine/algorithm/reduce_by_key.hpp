@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include <trine/algorithm/accumulator.hpp>
 #include <trine/algorithm/filter.hpp>
-#include <trine/algorithm/scan.hpp>
 #include <trine/backend/groups_job.hpp>
 
 namespace trine {
@@ -24,8 +24,13 @@ Grouped<ValueOf<Keys>, T> reduce_groups(Where where, const Op& op, Keys& keys, V
   using Key = ValueOf<Keys>;
   constexpr bool is_line = ArgumentOf<Values>::rank == 1;
   static_assert(is_line, "Trine: values must have rank 1; flatten them with shaped(x, size)");
-  if constexpr (keys_are_sound<Keys>() && is_line &&
-                operator_is_sound<Op, T, SequenceValue<Values>>()) {
+  if constexpr (!std::is_same_v<Accumulator<Op, T>, T>) {
+    auto wide = detail::reduce_groups<Accumulator<Op, T>>(where, op, keys, values);
+    Array<T> rounded(wide.values.size());
+    trine::copy(where, wide.values, trine::out(rounded));
+    return {std::move(wide.keys), std::move(rounded)};
+  } else if constexpr (keys_are_sound<Keys>() && is_line &&
+                       operator_is_sound<Op, T, SequenceValue<Values>>()) {
     const Boundaries<Key, Side::After> ends{{}, as_part(keys).region};
     const Index size = ends.region.shape.size();
     // The job gives the key after each group, so the keys are written one place on.
@@ -63,6 +68,14 @@ template <class Op, detail::Data Keys, detail::Sequence Values>
 template <class Op, class T, detail::Data Keys, detail::Sequence Values>
 [[nodiscard]] auto reduce_by_key(Where where, const Op& op, const T& /*identity*/, Keys&& keys,
                                  Values&& values) {
+  return detail::reduce_groups<T>(where, op, keys, values);
+}
+
+template <class Op, class T, detail::Data Keys, detail::Sequence Values>
+  requires detail::Narrows<T, Op, detail::SequenceValue<Values>>
+TRINE_START_VALUE_NARROWS [[nodiscard]] auto reduce_by_key(Where where, const Op& op,
+                                                           const T& /*identity*/, Keys&& keys,
+                                                           Values&& values) {
   return detail::reduce_groups<T>(where, op, keys, values);
 }
 

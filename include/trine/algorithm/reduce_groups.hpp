@@ -4,6 +4,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <trine/algorithm/accumulator.hpp>
 #include <trine/algorithm/dense.hpp>
 #include <trine/algorithm/elementwise.hpp>
 #include <trine/backend/row_trees_job.hpp>
@@ -17,16 +18,6 @@ namespace detail {
 // Throws unless `y` is the shape of x without that axis.
 void check_axis(int axis, const Region& x, const Region& y);
 
-template <class T, class Op, class Element>
-consteval void check_group_types() {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Trine: a reduced type must be trivially copyable");
-  static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Element>),
-                "Trine: an integer identity would truncate these values; write 0.0f or 0.0");
-  static_assert(std::is_invocable_r_v<T, const Op&, const T&, const T&>,
-                "Trine: the operator must combine two values of the result's type");
-}
-
 // Const or not, an input is one type.
 template <class T>
 Rows<const T, 2> read_only(const Rows<T, 2>& groups) {
@@ -37,6 +28,9 @@ template <class T, class Offset>
 RaggedRows<const T, Offset> read_only(const RaggedRows<T, Offset>& groups) {
   return {{}, groups.values, groups.offsets};
 }
+
+template <class Groups>
+concept RowsArgument = requires(const Groups& groups) { detail::read_only(groups); };
 
 // The branchless form is the faster only where the CPU runs it as vectors.
 template <class T, bool Branchless>
@@ -81,7 +75,7 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
              Elements<T, 3, Intent::Write>{{}, nodes});
   };
   if (where.mode() != Mode::ParallelGpu && shape.extent(2) >= 16) {
-    run_pass(ReduceStrip<T, Arithmetic<T>>{*reduction.initial, is_root});
+    run_pass(ReduceStrip<T, HasOrdinal<T>>{*reduction.initial, is_root});
   } else {
     run_pass(ReduceStrip<T, false>{*reduction.initial, is_root});
   }
@@ -103,6 +97,45 @@ void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis,
   }
 }
 
+template <class Op, class T, class Groups, class Y>
+void reduce_each_row(Where where, const Op& op, const T& identity, const Groups& groups,
+                     const Elements<Y, 1, Intent::Write>& y) {
+  if constexpr (detail::operator_is_sound<Op, T, typename Groups::Element>()) {
+    using A = Accumulator<Op, T>;
+    const A& initial = detail::converted<A>(identity);
+    detail::run_row_trees(where, Reduction<A, Op>{"reduce_rows", op, &initial},
+                          detail::read_only(groups), y);
+  }
+}
+
+template <class Op, class T, class X, class Y, int Rank, Intent intent>
+void reduce_each_line(Where where, const Op& op, const T& identity, int axis, X& x,
+                      const Elements<Y, Rank, intent>& y) {
+  using Element = ValueOf<X>;
+  using A = Accumulator<Op, T>;
+  static_assert(PartOf<X>::rank == Rank + 1,
+                "Trine: the result of reduce_axis has one axis fewer than its input");
+  if constexpr (detail::operator_is_sound<Op, T, Element>()) {
+    const Part<const Element, Rank + 1> all{detail::as_part(x).region};
+    detail::check_axis(axis, all.region, y.region);
+    const A& initial = detail::converted<A>(identity);
+    Array<Element> input_room;
+    const auto reduce_into = [&](const Region& result) {
+      detail::reduce_dense_axis<Element>(where, Reduction<A, Op>{"reduce_axis", op, &initial}, axis,
+                                         all.shape(), detail::dense(where, all, input_room),
+                                         result);
+    };
+    if (std::is_same_v<A, Y> && y.region.contiguous()) {
+      reduce_into(y.region);
+    } else if constexpr (!std::is_same_v<A, Y> || Rank > 1) {
+      Array<A> room(y.region.shape.size());
+      const Region result = detail::reshape_region(detail::as_part(room).region, y.region.shape);
+      reduce_into(result);
+      trine::copy(where, Part<const A, Rank>{result}, y);
+    }
+  }
+}
+
 }  // namespace TRINE_COMPILER_NAMESPACE
 }  // namespace detail
 
@@ -110,41 +143,32 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 // y[i] is the reduction of row i of rows(values, offsets), or of rows(x) for x of rank 2.
 // Accumulates in the identity's type.
-template <class Op, class T, class Groups, class Y, detail::Intent intent>
-  requires requires(const Groups& groups) { detail::read_only(groups); }
+template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
 void reduce_rows(Where where, const Op& op, const T& identity, const Groups& groups,
                  const detail::Elements<Y, 1, intent>& y) {
-  using Element = std::remove_cvref_t<decltype(*detail::CursorOf<Groups>{}.data)>;
-  detail::check_group_types<T, Op, Element>();
-  detail::run_row_trees(where, detail::Reduction<T, Op>{"reduce_rows", op, &identity},
-                        detail::read_only(groups), out(y));
+  detail::reduce_each_row(where, op, identity, groups, trine::out(y));
+}
+
+template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
+  requires detail::Narrows<T, Op, typename Groups::Element>
+TRINE_START_VALUE_NARROWS void reduce_rows(Where where, const Op& op, const T& identity,
+                                           const Groups& groups,
+                                           const detail::Elements<Y, 1, intent>& y) {
+  detail::reduce_each_row(where, op, identity, groups, trine::out(y));
 }
 
 // y has the shape of x without the axis. Accumulates in the identity's type.
 template <class Op, class T, detail::Data X, class Y, int Rank, detail::Intent intent>
 void reduce_axis(Where where, const Op& op, const T& identity, int axis, X&& x,
                  const detail::Elements<Y, Rank, intent>& y) {
-  using Element = detail::ValueOf<X>;
-  static_assert(detail::PartOf<X>::rank == Rank + 1,
-                "Trine: the result of reduce_axis has one axis fewer than its input");
-  detail::check_group_types<T, Op, Element>();
-  const detail::Part<const Element, Rank + 1> all{detail::as_part(x).region};
-  detail::check_axis(axis, all.region, y.region);
+  detail::reduce_each_line(where, op, identity, axis, x, y);
+}
 
-  Array<Element> input_room;
-  const auto reduce_into = [&](const detail::Region& result) {
-    detail::reduce_dense_axis<Element>(where,
-                                       detail::Reduction<T, Op>{"reduce_axis", op, &identity}, axis,
-                                       all.shape(), detail::dense(where, all, input_room), result);
-  };
-  if (std::is_same_v<T, Y> && y.region.contiguous()) {
-    reduce_into(y.region);
-  } else if constexpr (!std::is_same_v<T, Y> || Rank > 1) {
-    Array<T> room(y.region.shape.size());
-    const detail::Region result = reshape_region(detail::as_part(room).region, y.region.shape);
-    reduce_into(result);
-    trine::copy(where, detail::Part<const T, Rank>{result}, y);
-  }
+template <class Op, class T, detail::Data X, class Y, int Rank, detail::Intent intent>
+  requires detail::Narrows<T, Op, detail::ValueOf<X>>
+TRINE_START_VALUE_NARROWS void reduce_axis(Where where, const Op& op, const T& identity, int axis,
+                                           X&& x, const detail::Elements<Y, Rank, intent>& y) {
+  detail::reduce_each_line(where, op, identity, axis, x, y);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -4,16 +4,22 @@
 
 #include <type_traits>
 
+#include <trine/algorithm/accumulator.hpp>
 #include <trine/algorithm/operators.hpp>
 #include <trine/backend/scan_job.hpp>
 
 namespace trine {
 namespace detail {
 
-// The type that an inclusive scan from X to Y accumulates in.
+// The type that an inclusive scan from X to Y combines.
 template <class X, class Y>
-using ScanType = typename std::conditional_t<std::is_arithmetic_v<X> && std::is_arithmetic_v<Y>,
-                                             std::common_type<X, Y>, std::type_identity<Y>>::type;
+consteval auto scan_type() {
+  if constexpr (Number<X> && Number<Y> && !std::is_same_v<X, Y>) {
+    return std::common_type<Computed<X>, Computed<Y>>{};
+  } else {
+    return std::type_identity<Y>{};
+  }
+}
 
 template <class X, class Output>
 consteval bool scan_operands_are_sound() {
@@ -27,17 +33,21 @@ consteval bool scan_operands_are_sound() {
   return false;
 }
 
-template <class Op, class T, class Value>
-consteval bool operator_is_sound() {
-  constexpr bool combines = std::is_invocable_r_v<T, const Op&, const T&, const T&>;
-  static_assert(combines, "Trine: the operator must combine two values of the result's type");
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Trine: an accumulated type must be trivially copyable");
-  static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
-                "Trine: an integer initial value would truncate these values; write 0.0f or 0.0");
-  return combines;
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class W, class Op, class T, class X, class Output>
+void scan_from_initial(const W& where, const Op& op, const T& initial, X& x, const Output& y) {
+  if constexpr (detail::scan_operands_are_sound<X, Output>()) {
+    if constexpr (detail::operator_is_sound<Op, T, SequenceValue<X>>()) {
+      using A = Accumulator<Op, T>;
+      run_scan(where,
+               Scan<A, Op, false>{"exclusive_scan", op, {detail::converted<A>(initial), true}},
+               detail::as_argument(x), y);
+    }
+  }
 }
 
+}  // namespace TRINE_COMPILER_NAMESPACE
 }  // namespace detail
 
 inline namespace TRINE_COMPILER_NAMESPACE {
@@ -47,7 +57,8 @@ template <detail::Place W, class Op, class X, class Output>
 void inclusive_scan(const W& where, const Op& op, X&& x, const Output& y) {
   if constexpr (detail::scan_operands_are_sound<X, Output>()) {
     using Value = detail::SequenceValue<X>;
-    using T = detail::ScanType<Value, typename detail::CursorOf<Output>::Element>;
+    using Y = typename detail::CursorOf<Output>::Element;
+    using T = detail::Accumulator<Op, typename decltype(detail::scan_type<Value, Y>())::type>;
     if constexpr (detail::operator_is_sound<Op, T, Value>()) {
       run_scan(where, detail::Scan<T, Op, true>{"inclusive_scan", op, {}}, detail::as_argument(x),
                y);
@@ -58,12 +69,14 @@ void inclusive_scan(const W& where, const Op& op, X&& x, const Output& y) {
 // y[i] combines `initial` and x[0] to x[i - 1], in the type of `initial`.
 template <detail::Place W, class Op, class T, class X, class Output>
 void exclusive_scan(const W& where, const Op& op, const T& initial, X&& x, const Output& y) {
-  if constexpr (detail::scan_operands_are_sound<X, Output>()) {
-    if constexpr (detail::operator_is_sound<Op, T, detail::SequenceValue<X>>()) {
-      run_scan(where, detail::Scan<T, Op, false>{"exclusive_scan", op, {initial, true}},
-               detail::as_argument(x), y);
-    }
-  }
+  detail::scan_from_initial(where, op, initial, x, y);
+}
+
+template <detail::Place W, class Op, class T, class X, class Output>
+  requires detail::Narrows<T, Op, detail::SequenceValue<X>>
+TRINE_START_VALUE_NARROWS void exclusive_scan(const W& where, const Op& op, const T& initial, X&& x,
+                                              const Output& y) {
+  detail::scan_from_initial(where, op, initial, x, y);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

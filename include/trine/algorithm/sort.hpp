@@ -19,8 +19,10 @@ template <class K, class Compare>
 decltype(auto) order_for(const Compare& compare) {
   constexpr bool ascending = SameOrder<Compare, K, Less, std::less>;
   constexpr bool descending = SameOrder<Compare, K, Greater, std::greater>;
-  if constexpr (Arithmetic<K> && sizeof(K) <= 8 && (ascending || descending)) {
+  if constexpr (HasOrdinal<K> && (ascending || descending)) {
     return RadixOrder<K, descending>{};
+  } else if constexpr (Floating<K> && (ascending || descending)) {
+    return std::conditional_t<descending, Greater, Less>{};
   } else {
     return compare;
   }
@@ -36,7 +38,6 @@ void run_sort(Where where, const char* verb, const Compare& compare, const Sorte
       "Trine: a comparison is a routine that takes two keys and returns a bool");
   const auto& order = order_for<K>(compare);
   SortJob<std::remove_cvref_t<decltype(order)>, K, V, Values...> job(verb, order, keys, values...);
-  job.measure_scratch(where);
   run(where, job);
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <type_traits>
 
+#include <trine/core/error.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/math/dyadic.hpp>
 #include <trine/math/integer.hpp>
@@ -21,7 +22,11 @@ struct Bound {
 
   template <Arithmetic T>
   static Bound of(T x) {
-    return {Dyadic::of(x), static_cast<double>(x), Integer<T>};
+    const auto rounded = detail::convert<double>(x);
+    if (sizeof(T) > 8 && math::abs(rounded) > 0x1p88) {
+      detail::fail(ErrorCode::InvalidArgument, "histogram: an integer bound must be within 2^88");
+    }
+    return {Dyadic::of(detail::computed(x)), rounded, Integer<T>};
   }
 };
 
@@ -70,7 +75,7 @@ TRINE_HD std::uint64_t least_passing(std::uint64_t first, std::uint64_t last, st
 }
 
 // Values are counted in slots. A slot is a bin, except that each value of a byte has its own.
-template <Arithmetic T>
+template <HasOrdinal T>
 class Binning {
   using Guess = std::conditional_t<sizeof(T) <= 4, float, double>;
   static constexpr bool by_value = sizeof(T) == 1;

@@ -9,6 +9,7 @@
 #include <concepts>
 #include <type_traits>
 
+#include <trine/algorithm/accumulator.hpp>
 #include <trine/backend/block_grid.hpp>
 #include <trine/backend/cpu_block.hpp>
 #include <trine/core/config.hpp>
@@ -139,7 +140,8 @@ class ThreadBlock {
 
   template <class Op, class F, ThreadValue T = ValueFrom<F>>
   [[nodiscard]] TRINE_HD TRINE_CALLS_ROUTINE T reduce(const Op& op, const F& values) const {
-    return Team<Threads>::template reduce<T>(bounds_, op, in_turn(values));
+    return detail::convert<T>(
+        Team<Threads>::template reduce<Accumulator<Op, T>>(bounds_, op, in_turn(values)));
   }
 
   template <class Op, class F, ThreadValue T = ValueFrom<F>>
@@ -152,6 +154,13 @@ class ThreadBlock {
   template <class Op, ThreadValue T, class F>
   [[nodiscard]] TRINE_HD TRINE_CALLS_ROUTINE auto exclusive_scan(const Op& op, const T& initial,
                                                                  const F& values) const {
+    return scan<true>(op, initial, values);
+  }
+
+  template <class Op, ThreadValue T, class F>
+    requires Narrows<T, Op, ValueFrom<F>>
+  TRINE_START_VALUE_NARROWS [[nodiscard]] TRINE_HD TRINE_CALLS_ROUTINE auto exclusive_scan(
+      const Op& op, const T& initial, const F& values) const {
     return scan<true>(op, initial, values);
   }
 
@@ -214,7 +223,9 @@ class ThreadBlock {
   TRINE_HD TRINE_CALLS_ROUTINE PerThread<T, Threads> scan(const Op& op, const T& initial,
                                                           const F& values) const {
     PerThread<T, Threads> result(turn_, initial);
-    Team<Threads>::template scan<Exclusive>(bounds_, op, initial, in_turn(values), result.slots_);
+    Team<Threads>::template scan<Exclusive>(bounds_, op,
+                                            detail::converted<Accumulator<Op, T>>(initial),
+                                            in_turn(values), result.slots_);
     return result;
   }
 

@@ -7,6 +7,7 @@
 #include <trine/backend/block.hpp>
 #include <trine/backend/block_grid.hpp>
 #include <trine/backend/call.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/core/config.hpp>
 #include <trine/memory/per_block.hpp>
 
@@ -122,25 +123,21 @@ class BlockJob final : public Call<Arguments...> {
       : Call<Arguments...>("for_each_block", arguments...), routine_(routine) {
     this->routine_type = routine_name<Routine>;
     this->row_multiple = ThreadsOf<Routine>::extent(0);
-#if TRINE_NVCC
-    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
-#endif
+    this->template offer_to_gpu<obstacle>(routine);
   }
 
   void run_on_host(Piece& piece) override {
     cpu_for_each_block(block_body(on_host(routine_), piece), piece.threads);
   }
 
-#if TRINE_NVCC
-  void run_on_device(Piece& piece) override {
-    if constexpr (fits) cuda_for_each_block(piece, block_body(on_device(routine_), piece));
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent)
+      detail::cuda_for_each_block(piece, block_body(on_device(routine_), piece));
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr bool fits = fits_in_a_launch<BlockBody<Routine, Routine, Cursors>>;
-#endif
+  static constexpr Obstacle obstacle =
+      BlockJob::Call::template obstacle_for<typename SharedBy<Routine>::Type, Routine>();
 
   template <class Callable>
   [[nodiscard]] BlockBody<Routine, Callable, Cursors> block_body(const Callable& callable,

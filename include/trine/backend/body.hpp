@@ -1,47 +1,18 @@
 // A routine joined to its cursors, and the positions that it runs over. Both backends use these.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
 #include <trine/backend/cpu_prefetch.hpp>
 #include <trine/core/shape.hpp>
+#include <trine/core/uninitialised.hpp>
+#include <trine/math/number.hpp>
 #include <trine/memory/argument.hpp>
 #include <trine/memory/part.hpp>
 
 namespace trine::detail {
-
-template <class To, class From>
-TRINE_HD TRINE_INLINE To convert(const From& value);
-
-template <class To, class From, std::size_t... I>
-TRINE_HD TRINE_INLINE To convert_each(const From& values, std::index_sequence<I...> /*each*/) {
-  return {convert<typename To::value_type>(values[I])...};
-}
-
-// A static_cast that goes element by element through a std::array.
-template <class To, class From>
-TRINE_HD TRINE_INLINE To convert(const From& value) {
-  if constexpr (is_std_array<To> && is_std_array<From> && !std::is_same_v<To, From>) {
-    static_assert(std::tuple_size_v<To> == std::tuple_size_v<From>);
-    return convert_each<To>(value, std::make_index_sequence<std::tuple_size_v<To>>{});
-  } else {
-    return static_cast<To>(value);
-  }
-}
-
-// A value to hold a place, for a type that need not have a default constructor.
-template <class T>
-TRINE_HD TRINE_INLINE T zero_bytes() {
-  if constexpr (!std::is_void_v<T>) {
-    struct Bytes {
-      unsigned char bytes[sizeof(T)];
-    };
-    return __builtin_bit_cast(T, Bytes{});
-  }
-}
 
 // The positions of one piece, numbered in row-major order over the whole call.
 template <int Rank>

@@ -4,11 +4,12 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <trine/backend/availability.hpp>
 #include <trine/backend/body.hpp>
 #include <trine/backend/job.hpp>
+#include <trine/backend/obstacle.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/core/tuple.hpp>
+#include <trine/memory/bundle.hpp>
 #include <trine/memory/group.hpp>
 #include <trine/memory/outputs_check.hpp>
 #include <trine/memory/value.hpp>
@@ -87,7 +88,6 @@ class Call : public Job {
     accesses = {room_.accesses, static_cast<std::size_t>(Group::access_count)};
     placements = {placements_, accesses.size()};
     may_fault = declaration.call_may_fault();
-    if constexpr (!TRINE_NVCC) device_obstacle = not_compiled_by_nvcc;
   }
 
   [[nodiscard]] TRINE_INLINE Cursors bind(const Piece& piece) const {
@@ -108,7 +108,43 @@ class Call : public Job {
  protected:
   ~Call() = default;
 
+  // Of a kernel that takes the cursors and the user's `Code`, and works on values of type T.
+  template <class T, class... Code>
+  static consteval Obstacle obstacle_for(std::size_t more_bytes = 0,
+                                         std::size_t scanned_bytes = 0) {
+    return detail::find_obstacle<TypeList<T, typename Arguments::Element...>,
+                                 DeviceRoutine<Code>...>(sizeof(Cursors) + more_bytes,
+                                                         scanned_bytes);
+  }
+
+  // Every job calls this once, with the user's code that its kernel takes.
+  template <Obstacle obstacle, class... Code>
+  TRINE_INLINE void offer_to_gpu([[maybe_unused]] const Code&... code) {
+    if constexpr (obstacle == Obstacle::Absent) {
+      (note_views_in_code(code), ...);
+      detail::unpack(arguments_, [&](const Arguments*... each) { (note_views_in(*each), ...); });
+    } else {
+      device_obstacle = detail::reason_for(obstacle);
+    }
+  }
+
  private:
+  template <class Code>
+  TRINE_INLINE void note_views_in_code([[maybe_unused]] const Code& code) {
+    if constexpr (ShowsViews<DeviceRoutine<Code>>)
+      detail::note_views(*this, detail::on_device(code));
+  }
+
+  template <Argument A>
+  TRINE_INLINE void note_views_in(const A& argument) {
+    detail::visit_leaves(argument, [&]<class Leaf>([[maybe_unused]] const Leaf& leaf) {
+      using T = typename Leaf::Element;
+      if constexpr (std::is_same_v<Leaf, Value<T>>) {
+        if constexpr (ShowsViews<T>) detail::note_views(*this, leaf.value);
+      }
+    });
+  }
+
   // Left uninitialised for the Declaration to fill.
   union Room {
     Room() {}

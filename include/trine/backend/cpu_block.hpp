@@ -8,6 +8,7 @@
 #include <trine/backend/block_grid.hpp>
 #include <trine/backend/cpu_target.hpp>
 #include <trine/backend/cpu_threads.hpp>
+#include <trine/math/number.hpp>
 
 namespace trine::detail {
 
@@ -72,19 +73,20 @@ class CpuTeam {
     return nodes[0];
   }
 
-  template <bool Exclusive, class T, class Op, class F>
+  template <bool Exclusive, class T, class Op, class F, class Result>
   TRINE_HD TRINE_CALLS_ROUTINE static void scan(const BlockBounds& box, const Op& op,
                                                 const T& initial, const F& value,
-                                                Slots<T>& result) {
+                                                Slots<Result>& result) {
     Slots<T> prefixes;
     scan_from<1>(op, gather(box, value, prefixes), prefixes);
     phase(box, [&](Thread thread) {
       const int i = thread.number_in(box.extents);
-      T& slot = result[Threads::number(thread)];
+      Result& slot = result[Threads::number(thread)];
       if constexpr (Exclusive) {
-        slot = i == 0 ? initial : static_cast<T>(op(initial, prefixes[i - 1]));
+        slot = detail::convert<Result>(i == 0 ? initial
+                                              : static_cast<T>(op(initial, prefixes[i - 1])));
       } else {
-        slot = prefixes[i];
+        slot = detail::convert<Result>(prefixes[i]);
       }
     });
   }
@@ -172,7 +174,9 @@ class CpuTeam {
                                                  Slots<T>& packed) {
     // The compiler's warnings cannot tell that the count is from 1 to the number of threads.
     packed[0] = T{};
-    phase(box, [&](Thread thread) { packed[thread.number_in(box.extents)] = value(thread); });
+    phase(box, [&](Thread thread) {
+      packed[thread.number_in(box.extents)] = detail::convert<T>(value(thread));
+    });
     return lesser(box.size(), Threads::threads);
   }
 };

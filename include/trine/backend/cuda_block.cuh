@@ -8,6 +8,7 @@
 #include <trine/backend/block_grid.hpp>
 #include <trine/backend/cuda_launch.cuh>
 #include <trine/core/error.hpp>
+#include <trine/math/number.hpp>
 
 namespace trine::detail {
 
@@ -85,14 +86,17 @@ class CudaTeam {
     return climb<false>(op, box.size(), own);
   }
 
-  template <bool Exclusive, class T, class Op, class F>
+  template <bool Exclusive, class T, class Op, class F, class Result>
   __device__ __forceinline__ static void scan(const BlockBounds& box, const Op& op,
-                                              const T& initial, const F& value, Slots<T>& result) {
+                                              const T& initial, const F& value,
+                                              Slots<Result>& result) {
     T prefix = gather<T>(box, value);
     climb<true>(op, box.size(), prefix);
     const int source = is_in(box) ? self().number_in(box.extents) - (Exclusive ? 1 : 0) : -1;
     if (Exclusive || has_gaps(box)) prefix = relay<launched>(prefix, number(), source);
-    if (source >= 0) result.value = Exclusive ? static_cast<T>(op(initial, prefix)) : prefix;
+    if (source < 0) return;
+    result.value =
+        detail::convert<Result>(Exclusive ? static_cast<T>(op(initial, prefix)) : prefix);
   }
 
   template <class T, class F>
@@ -150,7 +154,7 @@ class CudaTeam {
   template <class T, class F>
   __device__ __forceinline__ static T gather(const BlockBounds& box, const F& value) {
     enter();
-    const T own = is_in(box) ? static_cast<T>(value(self())) : T{};
+    const T own = is_in(box) ? detail::convert<T>(value(self())) : T{};
     if (!has_gaps(box)) return own;
     return relay<launched>(own, is_in(box) ? self().number_in(box.extents) : -1,
                            number() < box.size() ? number() : -1);

@@ -108,6 +108,11 @@ __global__ void __maxnreg__(greater(GroupShape<Key, T>::registers, 64))
 template <class Key, class T>
 inline constexpr int group_tile_level = lane_levels + GroupShape<Key, T>::warp_levels;
 
+template <class Key, class T>
+std::size_t groups_scratch_bytes(Index runs, Index end) {
+  return Chain<Groups<T>>::scratch_bytes(runs, group_tile_level<Key, T>, end);
+}
+
 // As cpu_reduce_groups, but the piece's result receives the table of the next carry.
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
 void cuda_reduce_groups(Piece& piece, const Ends& ends, const NextKeys& next_keys,

@@ -50,15 +50,15 @@ __device__ __forceinline__ void visit_share(const T* values, Index count, const 
 
 template <class T, bool Shared>
 __global__ void __launch_bounds__(histogram_threads)
-    histogram_kernel(const __grid_constant__ Binning<T> binning, const T* values, Index count,
-                     const T* edges, DeviceCount* counts) {
+    histogram_kernel(const __grid_constant__ Binning<Computed<T>> binning, const T* values,
+                     Index count, const Computed<T>* edges, DeviceCount* counts) {
   extern __shared__ unsigned histogram_slots[];
   const auto thread = static_cast<int>(threadIdx.x);
   const int slots = Shared ? binning.slot_count() : 0;
   for (int slot = thread; slot < slots; slot += histogram_threads) histogram_slots[slot] = 0;
   __syncthreads();
   visit_share(values, count, [&](T x) {
-    const int slot = binning.slot_of(x, edges);
+    const int slot = binning.slot_of(detail::computed(x), edges);
     if (slot == binning.nowhere) return;
     if constexpr (Shared) {
       atomicAdd(histogram_slots + slot, 1U);
@@ -75,13 +75,14 @@ __global__ void __launch_bounds__(histogram_threads)
 }
 
 // Leaves the counts in the piece's outcome or result. Its scratch holds counts and then edges.
-template <class T>
-void cuda_histogram(Piece& piece, const Binning<T>& binning, const T* values, Index count) {
+template <class Bins, class T>
+void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index count) {
   const int bins = binning.bin_count();
   auto* counts =
       static_cast<DeviceCount*>(piece.outcome != nullptr ? piece.outcome : piece.scratch);
-  T* edges = reinterpret_cast<T*>(static_cast<DeviceCount*>(piece.scratch) + bins);
-  launch(piece, prepare_bins_kernel<T>, divide_up(bins, 64), 64, 0, binning, edges, counts);
+  auto* edges = reinterpret_cast<Computed<T>*>(static_cast<DeviceCount*>(piece.scratch) + bins);
+  launch(piece, prepare_bins_kernel<Computed<T>>, divide_up(bins, 64), 64, 0, binning, edges,
+         counts);
 
   // A block counts many more values than it has slots, and far fewer than would overflow one.
   const int slots = binning.slot_count();

@@ -27,14 +27,6 @@ __device__ __forceinline__ int own_warp() { return static_cast<int>(threadIdx.x)
 // Below this many elements a thread takes just one, so that costly elements fill the card.
 inline constexpr Index many_elements = Index{1} << 19;
 
-// Whether values of these types can be a kernel's parameters, beside a few small ones.
-template <class... Parameters>
-inline constexpr bool fits_in_a_launch = (sizeof(Parameters) + ...) <= 32764 - 256;
-
-inline constexpr const char* too_large_for_a_launch =
-    "the routine and its plain values take more than the 32,508 bytes that a kernel's parameters "
-    "may; pass large tables as whole(x)";
-
 template <class... Parameters>
 void launch(Piece& piece, void (*kernel)(Parameters...), Index blocks, dim3 threads,
             std::size_t shared_bytes, const std::type_identity_t<Parameters>&... parameters) {

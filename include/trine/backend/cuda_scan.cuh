@@ -109,6 +109,11 @@ __global__ void __maxnreg__(ScanShape<T>::registers)
   }
 }
 
+template <class T>
+std::size_t scan_scratch_bytes(Index count, Index end) {
+  return Chain<T>::scratch_bytes(count, ScanShape<T>::level, end);
+}
+
 // Scans the input's positions after the carry. The piece's result, if it has one, receives the
 // table of the next carry.
 template <bool Inclusive, class Input, class Output, class Op, class T>

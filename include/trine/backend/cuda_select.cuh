@@ -2,25 +2,9 @@
 #pragma once
 
 #include <trine/backend/cuda_tile.cuh>
-#include <trine/core/routine.hpp>
+#include <trine/backend/packing.hpp>
 
 namespace trine::detail {
-
-template <class T>
-struct Marked {
-  T value;
-  bool is_marked;
-};
-
-// A rule that gives the first value, marked if the predicate holds.
-struct Mark {
-  template <class Predicate, class T, class... Rest>
-  __host__ __device__ __forceinline__ Marked<T> operator()(const Predicate& predicate,
-                                                           const T& value,
-                                                           const Rest&... rest) const {
-    return {value, static_cast<bool>(predicate(value, rest...))};
-  }
-};
 
 template <class T>
 using SelectShape = TileShape<run_level(sizeof(T)), Index>;

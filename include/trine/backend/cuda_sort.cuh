@@ -178,4 +178,37 @@ cudaError_t cub_merge_sort(void* room, std::size_t& bytes, const Compare& compar
   }
 }
 
+// Sorts with `bytes` of scratch, or if that is null, sets `bytes` to how many it needs.
+template <class Order, class K, class V>
+void cub_sort(void* scratch, std::size_t& bytes, const Order& order, Records<K, V> data,
+              Index count, Stream stream) {
+  if constexpr (sorts_by_radix<Order, K, V>) {
+    // The radix sort leaves the spare copy to its caller.
+    const std::size_t spare_bytes = Records<K, V>::spare_bytes(count);
+    const auto spare = scratch != nullptr ? Records<K, V>::spare_at(scratch, count) : data;
+    void* room = scratch != nullptr ? static_cast<std::byte*>(scratch) + spare_bytes : nullptr;
+    std::size_t rest = bytes - spare_bytes;
+    detail::call_cub(stream, [&] {
+      return detail::cub_radix_sort<Order>(room, rest, data, spare, count, stream);
+    });
+    bytes = spare_bytes + rest;
+  } else {
+    detail::call_cub(
+        stream, [&] { return detail::cub_merge_sort(scratch, bytes, order, data, count, stream); });
+  }
+}
+
+template <class Order, class Table>
+std::size_t sort_scratch_bytes(const Order& order, Index count, Stream stream) {
+  std::size_t bytes = 0;
+  detail::cub_sort(nullptr, bytes, order, Table{}, count, stream);
+  return bytes;
+}
+
+template <class Order, class Table>
+void cuda_sort(Piece& piece, const Order& order, Table data, Index count, std::size_t bytes) {
+  ++piece.launches;
+  detail::cub_sort(piece.scratch, bytes, order, data, count, piece.stream);
+}
+
 }  // namespace trine::detail

@@ -25,15 +25,6 @@ struct TileShape {
       item_levels == 5 ? 40 : (item_levels == 4 ? 48 : (item_levels > 0 ? 80 : 255));
 };
 
-// Shared memory bounds the values that a block's warps exchange.
-inline constexpr std::size_t most_scanned_bytes = 16384;
-
-template <class T, class... Parameters>
-inline constexpr const char* single_pass_obstacle =
-    sizeof(T) > most_scanned_bytes       ? "on the GPU an element may take at most 16,384 bytes"
-    : fits_in_a_launch<T, Parameters...> ? nullptr
-                                         : too_large_for_a_launch;
-
 // How many lower lanes have their bit set.
 __device__ __forceinline__ int marks_below(unsigned marks) {
   return __popc(marks & ((1U << own_lane()) - 1));

@@ -232,16 +232,25 @@ __global__ void __launch_bounds__(TreeShape<T>::threads)
 }
 
 // Combines the largest nodes of [0, count) from the right, and puts `initial` on the left.
-template <class T, class Op>
+template <class Stored, class T, class Op>
 __global__ void conclude_kernel(const __grid_constant__ Op op, const T* edges, Index count,
-                                bool has_initial, const __grid_constant__ T initial, T* outcome) {
+                                bool has_initial, const __grid_constant__ T initial,
+                                Stored* outcome) {
   int level = __ffsll(count) - 1;
   T value = edges[2 * level];
   for (++level; (count >> level) != 0; ++level) {
     if (((count >> level) & 1) != 0) value = op(edges[2 * level], value);
   }
   if (has_initial) value = op(initial, value);
-  *outcome = value;
+  *outcome = detail::convert<Stored>(value);
+}
+
+// Writes the piece's outcome. `initial` may be null.
+template <class Stored, class Op, class T>
+void cuda_conclude(Piece& piece, const Op& op, const T* edges, Index count, const T* initial) {
+  detail::launch(piece, conclude_kernel<Stored, T, Op>, 1, 1, 0, op, edges, count,
+                 initial != nullptr, initial != nullptr ? *initial : detail::zero_bytes<T>(),
+                 static_cast<Stored*>(piece.outcome));
 }
 
 // Room for the edges, and for the tiles of every launch.
@@ -255,7 +264,7 @@ std::size_t tree_scratch_bytes(Index count) {
 
 // Leaves each of the largest nodes of the body's positions, shifted, at its slot in `edges`.
 // Uses the piece's scratch after the first slot_count values.
-template <class Body, class Op, class T = typename Body::Value>
+template <class Body, class Op, class T>
 void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* edges) {
   using Shape = TreeShape<T>;
   const Range leaves{body.domain.positions.first + shift, body.domain.positions.last + shift};

@@ -5,12 +5,9 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_groups.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/core/config.hpp>
 #include <trine/memory/boundaries.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_groups.cuh>
-#endif
-
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
@@ -28,9 +25,7 @@ class GroupsJob final
     this->cutting = Cutting::InOrder;
     this->row_multiple = length;
     this->result_bytes = Carry<Groups<T>>::table_bytes(runs_in(this->shape.size()));
-#if TRINE_NVCC
-    this->device_obstacle = obstacle;
-#endif
+    this->template offer_to_gpu<obstacle>(op);
   }
 
   [[nodiscard]] const Packing& packing() const { return packing_; }
@@ -57,28 +52,28 @@ class GroupsJob final
     note_packed(rows);
   }
 
-#if TRINE_NVCC
-  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
-    return Chain<Groups<T>>::scratch_bytes(runs_in(rows.size()), group_tile_level<Key, T>,
-                                           runs_in(this->shape.size()));
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      return detail::groups_scratch_bytes<Key, T>(runs_in(rows.size()),
+                                                  runs_in(this->shape.size()));
+    }
+    return 0;
   }
 
-  void run_on_device(Piece& piece) override {
-    if constexpr (obstacle == nullptr) {
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(Leading{}, piece);
-      cuda_reduce_groups(piece, body_over<0, bool>(Separates{}, operands),
-                         body_over<0, Key>(Leading{}, operands),
-                         body_over<1, T>(Leading{}, operands), on_device(op_),
-                         own_elements<2>(operands), own_elements<3>(operands), carry_);
+      detail::cuda_reduce_groups(piece, body_over<0, bool>(Separates{}, operands),
+                                 body_over<0, Key>(Leading{}, operands),
+                                 body_over<1, T>(Leading{}, operands), on_device(op_),
+                                 own_elements<2>(operands), own_elements<3>(operands), carry_);
     }
   }
-#endif
 
  private:
   static constexpr Index length = group_run_length<Key, T>;
-#if TRINE_NVCC
-  static constexpr const char* obstacle = single_pass_obstacle<T, DeviceRoutine<Op>>;
-#endif
+  static constexpr Obstacle obstacle =
+      GroupsJob::Call::template obstacle_for<T, Op>(sizeof(T), sizeof(T));
 
   static Index runs_in(Index count) { return divide_up(count, length); }
 

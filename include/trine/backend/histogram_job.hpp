@@ -10,21 +10,21 @@
 #include <trine/backend/binning.hpp>
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_threads.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/memory/into.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_histogram.cuh>
-#endif
-
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <class T>
 class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_t>> {
+  using Value = Computed<T>;
+
  public:
   HistogramJob(const ExactBins& bins, const Elements<const T, 1>& x,
                const Outcome<std::int64_t>& counts)
       : HistogramJob::Call("histogram", x, counts), binning_(bins) {
     this->result_bytes = bin_count() * sizeof(std::int64_t);
+    this->template offer_to_gpu<obstacle>();
   }
 
   void run_on_host(Piece& piece) override {
@@ -65,17 +65,19 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     std::memcpy(outcome, counts_.data(), this->result_bytes);
   }
 
-#if TRINE_NVCC
   [[nodiscard]] std::size_t scratch_bytes(Range /*rows*/) const override {
-    return this->result_bytes + bin_count() * sizeof(T);
+    return this->result_bytes + bin_count() * sizeof(Value);
   }
 
-  void run_on_device(Piece& piece) override {
-    cuda_histogram(piece, binning_, values_of(piece), piece.rows.size());
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      detail::cuda_histogram(piece, binning_, values_of(piece), piece.rows.size());
+    }
   }
-#endif
 
  private:
+  static constexpr Obstacle obstacle = HistogramJob::Call::template obstacle_for<T>();
+
   [[nodiscard]] std::size_t bin_count() const {
     return static_cast<std::size_t>(binning_.bin_count());
   }
@@ -85,11 +87,11 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
   }
 
   void count(const T* values, Index size) {
-    const Binning<T> binning = binning_;
-    const T* edges = edges_.data();
+    const Binning<Value> binning = binning_;
+    const Value* edges = edges_.data();
     std::vector<std::int64_t> room(static_cast<std::size_t>(binning.slot_count()) + 1);
     std::int64_t* slots = room.data() - binning.nowhere;
-    for (Index i = 0; i < size; ++i) ++slots[binning.slot_of(values[i], edges)];
+    for (Index i = 0; i < size; ++i) ++slots[binning.slot_of(detail::computed(values[i]), edges)];
     for (int slot = 0; slot < binning.slot_count(); ++slot) {
       const int bin = slots[slot] == 0 ? binning.nowhere : binning.bin_of_slot(slot, edges);
       if (bin == binning.nowhere) continue;
@@ -97,8 +99,8 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     }
   }
 
-  Binning<T> binning_;
-  std::vector<T> edges_;
+  Binning<Value> binning_;
+  std::vector<Value> edges_;
   std::vector<std::int64_t> counts_;
 };
 

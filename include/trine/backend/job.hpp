@@ -50,6 +50,10 @@ class Job {
   // the job as it was. A job whose run_on_host changes the job overrides this.
   virtual void rehearse(Piece& piece);
 
+  // Called first if `surveys_device`, with the executor's first device current. For a job whose
+  // scratch_bytes depend on the device.
+  virtual void survey_device(Stream /*stream*/) {}
+
   // Queues the piece on its stream, with its device current.
   virtual void run_on_device(Piece& /*piece*/) {}
   [[nodiscard]] virtual std::size_t scratch_bytes(Range /*rows*/) const { return 0; }
@@ -60,6 +64,13 @@ class Job {
   // Writes the Outcome access in host memory after the last piece, even if there was none. It is
   // not called if a device piece was given Piece::outcome. The access must be contiguous.
   virtual void conclude(void* /*outcome*/) {}
+
+  // Where the first few Views in the routine and its plain values point. A device must be able to
+  // read them.
+  [[nodiscard]] std::span<const void* const> view_pointers() const { return {views_, view_count_}; }
+  void add_view(const void* data) {
+    if (data != nullptr && view_count_ < std::size(views_)) views_[view_count_++] = data;
+  }
 
   const char* verb;
   const char* routine_type = nullptr;   // the routine_name of the routine, if there is one
@@ -72,7 +83,8 @@ class Job {
   Index row_multiple = 1;  // cuts fall on multiples of this
   std::size_t result_bytes = 0;
   bool result_is_carry = false;  // only a later piece needs it, so a lone piece has none
-  bool may_fault = false;        // whether a kernel may report bad data to a Guard
+  bool surveys_device = false;
+  bool may_fault = false;  // whether a kernel may report bad data to a Guard
   const ElementType* returned =
       nullptr;                      // of the value that conclude gives, if the verb returns it
   const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
@@ -81,6 +93,10 @@ class Job {
  protected:
   explicit Job(const char* name) : verb(name) {}
   ~Job() = default;
+
+ private:
+  std::size_t view_count_ = 0;
+  const void* views_[8];
 };
 
 // Puts a job's member back as it was when a rehearsal ends.

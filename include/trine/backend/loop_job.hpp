@@ -3,11 +3,8 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_loop.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/core/config.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_loop.cuh>
-#endif
-
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
@@ -18,26 +15,20 @@ class LoopJob final : public Call<Arguments...> {
       : Call<Arguments...>(name, arguments...), routine_(routine) {
     this->routine_type = routine_name<Routine>;
     this->identity = &tag_;
-#if TRINE_NVCC
-    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
-#endif
+    this->template offer_to_gpu<obstacle>(routine);
   }
 
   void run_on_host(Piece& piece) override {
     cpu_for_each(this->template body<void>(on_host(routine_), piece), piece.threads);
   }
 
-#if TRINE_NVCC
-  void run_on_device(Piece& piece) override {
-    if constexpr (fits) cuda_for_each(piece, this->template body<void>(on_device(routine_), piece));
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent)
+      detail::cuda_for_each(piece, this->template body<void>(on_device(routine_), piece));
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr bool fits =
-      fits_in_a_launch<typename Call<Arguments...>::template BodyOf<void, DeviceRoutine<Routine>>>;
-#endif
+  static constexpr Obstacle obstacle = LoopJob::Call::template obstacle_for<void, Routine>();
 
   static inline char tag_;
   const Routine& routine_;

@@ -37,6 +37,21 @@ struct Leading {
   }
 };
 
+template <class T>
+struct Marked {
+  T value;
+  bool is_marked;
+};
+
+// A rule that gives the first value, marked if the predicate holds.
+struct Mark {
+  template <class Predicate, class T, class... Rest>
+  TRINE_HD TRINE_INLINE Marked<T> operator()(const Predicate& predicate, const T& value,
+                                             const Rest&... rest) const {
+    return {value, static_cast<bool>(predicate(value, rest...))};
+  }
+};
+
 // One bit for each position of a CPU chunk: whether a predicate holds there.
 class Marks {
  public:

@@ -10,6 +10,11 @@
 
 namespace trine::detail {
 
+// A spare copy of the records is made of these, so that its keys and its values are aligned.
+struct alignas(256) SpareUnit {
+  std::byte bytes[256];
+};
+
 // Keys, each with a value unless V is void.
 template <class K, class V>
 struct Records {
@@ -20,6 +25,15 @@ struct Records {
 
   K* keys;
   V* values;
+
+  static std::size_t spare_bytes(Index count) {
+    return padded(count, sizeof(K)) + padded(count, value_bytes);
+  }
+
+  static Records spare_at(void* room, Index count) {
+    void* after_keys = static_cast<std::byte*>(room) + padded(count, sizeof(K));
+    return {static_cast<K*>(room), static_cast<V*>(after_keys)};
+  }
 
   [[nodiscard]] Records from(Index first) const {
     Records rest{keys + first, values};
@@ -37,30 +51,37 @@ struct Records {
     std::memcpy(keys, source.keys, size * sizeof(K));
     if constexpr (has_values) std::memcpy(values, source.values, size * value_bytes);
   }
+
+ private:
+  static std::size_t padded(Index count, std::size_t bytes_each) {
+    constexpr std::size_t unit = sizeof(SpareUnit);
+    return detail::divide_up(static_cast<std::size_t>(count) * bytes_each, unit) * unit;
+  }
 };
 
 // A key's rank is an unsigned integer in the order of Less, or of Greater. It is found from
 // the key's bits in two steps, of which the first can be undone.
-template <Arithmetic K, bool Descending>
+template <HasOrdinal K, bool Descending>
 struct RadixOrder {
   using Rank = Ordinal<K>;
   static constexpr auto all_ones = static_cast<Rank>(~Rank{0});
 
   // The first infinity goes to 0, which wraps the NaNs before it round to the top.
   TRINE_HD TRINE_INLINE static constexpr Rank encode(Rank bits) {
-    return static_cast<Rank>((bits_to_ordinal<K>(bits) ^ flips) - turn());
+    return static_cast<Rank>((bits_to_ordinal<K>(bits) ^ flips) - turn);
   }
 
   TRINE_HD TRINE_INLINE static constexpr Rank decode(Rank code) {
-    return ordinal_to_bits<K>(static_cast<Rank>((code + turn()) ^ flips));
+    return ordinal_to_bits<K>(static_cast<Rank>((code + turn) ^ flips));
   }
 
   // Gives both zeros one rank, and all NaNs the last.
   TRINE_HD TRINE_INLINE static constexpr Rank merge_equals(Rank code) {
-    if constexpr (Real<K>) {
-      constexpr Rank first_zero = Format<K>::exponent_mask;
-      constexpr Rank last_infinity = 2 * first_zero + 1;
-      return code > last_infinity ? all_ones : (code == first_zero ? first_zero + 1 : code);
+    if constexpr (Floating<K>) {
+      constexpr Rank first_zero = all_ones / 2 - turn;
+      constexpr Rank second_zero = first_zero + 1;
+      constexpr Rank last_infinity = first_zero + second_zero;
+      return code > last_infinity ? all_ones : (code == first_zero ? second_zero : code);
     } else {
       return code;
     }
@@ -73,14 +94,8 @@ struct RadixOrder {
 
  private:
   static constexpr Rank flips = Descending ? all_ones : Rank{0};
-
-  TRINE_HD static constexpr Rank turn() {
-    if constexpr (Real<K>) {
-      return Format<K>::mantissa_mask;
-    } else {
-      return 0;
-    }
-  }
+  static constexpr auto turn =  // the NaNs of one sign
+      static_cast<Rank>(Floating<K> ? (Rank{1} << (NumberTraits<K>::digits - 1)) - 1 : 0);
 };
 
 template <class Order>

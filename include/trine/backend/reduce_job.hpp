@@ -7,13 +7,10 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_tree.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/backend/tree.hpp>
 #include <trine/core/config.hpp>
 #include <trine/memory/into.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_tree.cuh>
-#endif
-
 namespace trine::detail {
 
 // How to combine values of type T. The result is op(*initial, tree), or just the one that exists.
@@ -23,6 +20,20 @@ struct Reduction {
   const Op& op;
   const T* initial;
 };
+
+// The element type of into(s), or T if there is none.
+template <class T, class... Arguments>
+struct StoredAs {
+  using Type = T;
+};
+template <class T, class First, class... Rest>
+struct StoredAs<T, First, Rest...> : StoredAs<T, Rest...> {};
+template <class T, class Stored, class... Rest>
+struct StoredAs<T, Outcome<Stored>, Rest...> : StoredAs<Stored> {};
+
+// A 16-bit float receives a float, rounded once.
+template <class Stored, class T>
+concept Receives = std::is_same_v<Stored, T> || std::is_same_v<Computed<Stored>, T>;
 
 [[noreturn]] void throw_no_elements(const char* verb);
 
@@ -35,9 +46,8 @@ template <class T, class Op, class Routine, Argument... Arguments>
 class ReduceJob final : public Call<Arguments...> {
   static_assert(std::is_trivially_copyable_v<T>,
                 "Trine: a reduced type must be trivially copyable");
-  static_assert((0 + ... + int{is_outcome<Arguments>}) ==
-                        (0 + ... + int{std::is_same_v<Arguments, Outcome<T>>}) &&
-                    (0 + ... + int{is_outcome<Arguments>}) <= 1,
+  using Stored = typename StoredAs<T, Arguments...>::Type;
+  static_assert((0 + ... + int{is_outcome<Arguments>}) <= 1 && Receives<Stored, T>,
                 "Trine: a reduction takes one into(s), whose element type must be the result's");
   static_assert(std::is_invocable_r_v<T, const Op&, const T&, const T&>,
                 "Trine: the operator must combine two values of the result's type");
@@ -54,9 +64,7 @@ class ReduceJob final : public Call<Arguments...> {
     if constexpr (!(is_outcome<Arguments> || ...)) this->returned = &element_type<T>;
     this->identity = &tag_;
     this->result_bytes = slot_count(greater(this->shape.size(), Index{1})) * sizeof(T);
-#if TRINE_NVCC
-    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
-#endif
+    this->template offer_to_gpu<obstacle>(routine, reduction.op);
   }
 
   // Makes the call part of a longer sequence, from position `first` on. Its nodes stay in forest().
@@ -103,38 +111,33 @@ class ReduceJob final : public Call<Arguments...> {
   }
 
   void conclude(void* outcome) override {
-    const T value = result(this->shape.size());
-    std::memcpy(outcome, &value, sizeof(T));
+    const T total = result(this->shape.size());
+    const Stored& value = detail::converted<Stored>(total);
+    std::memcpy(outcome, &value, sizeof value);
   }
 
-#if TRINE_NVCC
-  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
-    return tree_scratch_bytes<T>(positions_of(this->shape, rows).size());
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      return detail::tree_scratch_bytes<T>(positions_of(this->shape, rows).size());
+    }
+    return 0;
   }
 
-  void run_on_device(Piece& piece) override {
-    if constexpr (fits) {
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
       const auto& op = on_device(reduction_.op);
       T* edges = static_cast<T*>(piece.outcome != nullptr ? piece.scratch : piece.result);
-      cuda_reduce(piece, this->template body<T>(on_device(routine_), piece), op, shift_, edges);
+      detail::cuda_reduce(piece, this->template body<T>(on_device(routine_), piece), op, shift_,
+                          edges);
       if constexpr ((is_outcome<Arguments> || ...)) {
         if (piece.outcome == nullptr) return;
-        const bool has_initial = reduction_.initial != nullptr;
-        const unsigned char zeros[sizeof(T)] = {};
-        launch(piece, conclude_kernel<T, DeviceRoutine<Op>>, 1, 1, 0, op, edges, this->shape.size(),
-               has_initial, has_initial ? *reduction_.initial : Forest::load<T>(zeros),
-               static_cast<T*>(piece.outcome));
+        detail::cuda_conclude<Stored>(piece, op, edges, this->shape.size(), reduction_.initial);
       }
     }
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr bool fits =
-      fits_in_a_launch<typename Call<Arguments...>::template BodyOf<T, DeviceRoutine<Routine>>,
-                       DeviceRoutine<Op>>;
-#endif
+  static constexpr Obstacle obstacle = ReduceJob::Call::template obstacle_for<T, Routine, Op>();
 
   Reduction<T, Op> reduction_;
   decltype(on_host(std::declval<const Op&>())) host_op_;

@@ -5,11 +5,8 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_row_trees.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/backend/reduce_job.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_row_trees.cuh>
-#endif
-
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
@@ -21,9 +18,7 @@ class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
               const Elements<Y, 1, Intent::Write>& y)
       : RowTreesJob::Call(reduction.verb, groups, y), reduction_(reduction) {
     this->operator_type = routine_name<Op>;
-#if TRINE_NVCC
-    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
-#endif
+    this->template offer_to_gpu<obstacle>(reduction.op);
   }
 
   void run_on_host(Piece& piece) override {
@@ -32,24 +27,23 @@ class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
                     member<1>(cursors).data);
   }
 
-#if TRINE_NVCC
-  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
-    return row_trees_scratch_bytes<T>(Groups::placed_size(this->accesses[0], rows));
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      return detail::row_trees_scratch_bytes<T>(Groups::placed_size(this->accesses[0], rows));
+    }
+    return 0;
   }
 
-  void run_on_device(Piece& piece) override {
-    if constexpr (fits) {
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
       const auto cursors = this->bind(piece).cursors;
-      cuda_reduce_rows(piece, on_device(reduction_.op), *reduction_.initial, member<0>(cursors),
-                       member<1>(cursors).data);
+      detail::cuda_reduce_rows(piece, on_device(reduction_.op), *reduction_.initial,
+                               member<0>(cursors), member<1>(cursors).data);
     }
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr bool fits = fits_in_a_launch<DeviceRoutine<Op>, T>;
-#endif
+  static constexpr Obstacle obstacle = RowTreesJob::Call::template obstacle_for<T, Op>(sizeof(T));
 
   Reduction<T, Op> reduction_;
 };

@@ -6,13 +6,10 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_scan.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/backend/prefix.hpp>
 #include <trine/backend/sequence.hpp>
 #include <trine/core/config.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_scan.cuh>
-#endif
-
 namespace trine::detail {
 
 // How to scan values of type T. An exclusive scan must have an initial value.
@@ -34,9 +31,7 @@ class ScanJob final : public Call<Input, Output> {
     this->cutting = Cutting::InOrder;
     this->result_is_carry = true;
     end_at(this->shape.size());
-#if TRINE_NVCC
-    this->device_obstacle = obstacle;
-#endif
+    this->template offer_to_gpu<obstacle>(scan.op);
   }
 
   // Makes the call part of a longer sequence. The nodes must cover all that comes before it.
@@ -64,25 +59,25 @@ class ScanJob final : public Call<Input, Output> {
     carry_.move_to(on_host(op_), carry_.position() + count, table);
   }
 
-#if TRINE_NVCC
-  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
-    const Index count = positions_of(this->shape, rows).size();
-    return Chain<T>::scratch_bytes(count, ScanShape<T>::level, end_);
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      const Index count = positions_of(this->shape, rows).size();
+      return detail::scan_scratch_bytes<T>(count, end_);
+    }
+    return 0;
   }
 
-  void run_on_device(Piece& piece) override {
-    if constexpr (obstacle == nullptr) {
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(Identity{}, piece);
-      cuda_scan<Inclusive>(piece, body_over<0, T>(Identity{}, operands), cursor_of<1>(operands),
-                           on_device(op_), carry_);
+      detail::cuda_scan<Inclusive>(piece, body_over<0, T>(Identity{}, operands),
+                                   cursor_of<1>(operands), on_device(op_), carry_);
     }
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr const char* obstacle = single_pass_obstacle<T, DeviceRoutine<Op>>;
-#endif
+  static constexpr Obstacle obstacle =
+      ScanJob::Call::template obstacle_for<T, Op>(sizeof(T), sizeof(T));
 
   void end_at(Index end) {
     end_ = end;

@@ -5,13 +5,10 @@
 
 #include <trine/backend/call.hpp>
 #include <trine/backend/cpu_turns.hpp>
+#include <trine/backend/gpu.hpp>
 #include <trine/backend/packing.hpp>
 #include <trine/backend/sequence.hpp>
 #include <trine/core/config.hpp>
-#if TRINE_NVCC
-#include <trine/backend/cuda_select.cuh>
-#endif
-
 namespace trine::detail {
 
 // Writes what `values` gives wherever `predicate` holds, and returns how many that is.
@@ -47,9 +44,7 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
     this->routine_type = routine_name<Predicate>;
     this->packed = &packing_;
     this->result_bytes = sizeof(Index);
-#if TRINE_NVCC
-    if constexpr (!fits) this->device_obstacle = too_large_for_a_launch;
-#endif
+    this->template offer_to_gpu<obstacle>(predicate);
   }
 
   [[nodiscard]] const Packing& packing() const { return packing_; }
@@ -73,24 +68,24 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
     packing_.add(positions_of(this->shape, rows).first, *static_cast<const Index*>(count));
   }
 
-#if TRINE_NVCC
-  [[nodiscard]] std::size_t scratch_bytes(Range rows) const override {
-    return select_scratch_bytes<T>(positions_of(this->shape, rows).size());
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      return detail::select_scratch_bytes<T>(positions_of(this->shape, rows).size());
+    }
+    return 0;
   }
 
-  void run_on_device(Piece& piece) override {
-    if constexpr (fits) {
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(Leading{}, piece);
-      cuda_select(piece, body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
-                  own_elements<1>(operands));
+      detail::cuda_select(piece,
+                          body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
+                          own_elements<1>(operands));
     }
   }
-#endif
 
  private:
-#if TRINE_NVCC
-  static constexpr bool fits = fits_in_a_launch<DeviceRoutine<Predicate>>;
-#endif
+  static constexpr Obstacle obstacle = SelectJob::Call::template obstacle_for<T, Predicate>();
 
   const Predicate& predicate_;
   Packing packing_;

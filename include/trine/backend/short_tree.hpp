@@ -9,16 +9,6 @@
 
 namespace trine::detail {
 
-// `wanted ? a : b` in a form that the compiler does not turn into a branch.
-template <Arithmetic T>
-TRINE_HD TRINE_INLINE T blend(bool wanted, T a, T b) {
-  using Word = Ordinal<T>;
-  const auto mask = static_cast<Word>(Word{0} - Word{wanted});
-  const auto other = __builtin_bit_cast(Word, b);
-  return __builtin_bit_cast(
-      T, static_cast<Word>(other ^ ((__builtin_bit_cast(Word, a) ^ other) & mask)));
-}
-
 template <int First, int Size, class T, class Op, class Leaf>
 TRINE_HD TRINE_CALLS_ROUTINE T subtree(const Op& op, const Leaf& leaf, int count) {
   if constexpr (Size == 1) {

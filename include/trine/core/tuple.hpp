@@ -7,6 +7,14 @@
 
 namespace trine::detail {
 
+template <class... Types>
+struct TypeList {};
+
+template <class T>
+inline constexpr bool is_type_list = false;
+template <class... Types>
+inline constexpr bool is_type_list<TypeList<Types...>> = true;
+
 template <std::size_t I, class T>
 struct TupleMember {
   T value;

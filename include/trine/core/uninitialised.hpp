@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include <trine/core/config.hpp>
 
 namespace trine::detail {
@@ -10,5 +12,16 @@ union Uninitialised {
   TRINE_HD Uninitialised() {}
   T values[Count];
 };
+
+// A value to hold a place, for a type that need not have a default constructor.
+template <class T>
+TRINE_HD TRINE_INLINE T zero_bytes() {
+  if constexpr (!std::is_void_v<T>) {
+    struct Bytes {
+      unsigned char bytes[sizeof(T)];
+    };
+    return __builtin_bit_cast(T, Bytes{});
+  }
+}
 
 }  // namespace trine::detail

@@ -8,6 +8,9 @@
 #include <trine/core/shape.hpp>
 
 namespace trine {
+namespace detail {
+struct ViewAccess;
+}  // namespace detail
 
 // Row-major elements that something else owns. The last axis is contiguous.
 template <class T, int Rank = 1>
@@ -25,6 +28,9 @@ class View : private detail::DebugGuard {
       : detail::DebugGuard(guard), data_(data) {
     for (int axis = 0; axis < Rank; ++axis) extents_[axis] = shape.extent(axis);
     for (int axis = 1; axis < Rank; ++axis) pitches_[axis - 1] = parent.extent(axis);
+    for (int axis = Rank; axis < detail::max_rank; ++axis) {
+      if (shape.extent(axis) != 1 || parent.extent(axis) != 1) pitches_[Rank - 1] = lost_axis;
+    }
   }
 
   TRINE_HD constexpr View(T* data, const Shape& shape) : View(data, shape, shape) {}
@@ -32,7 +38,9 @@ class View : private detail::DebugGuard {
   template <std::same_as<const T> Const>
     requires(!std::is_const_v<T>)
   TRINE_HD constexpr operator View<Const, Rank>() const {
-    return {data_, shape(), parent(), guard()};
+    View<Const, Rank> result{data_, shape(), parent(), guard()};
+    result.pitches_[Rank - 1] = pitches_[Rank - 1];
+    return result;
   }
 
   template <std::integral... Indices>
@@ -94,6 +102,15 @@ class View : private detail::DebugGuard {
   }
 
  private:
+  template <class, int>
+  friend class View;
+  friend struct detail::ViewAccess;
+
+  static constexpr Index lost_axis = -1;
+
+  // Whether it was made from shapes with no more axes than it has.
+  [[nodiscard]] constexpr bool has_all_axes() const { return pitches_[Rank - 1] != lost_axis; }
+
   [[nodiscard]] TRINE_HD constexpr const detail::DebugGuard& guard() const { return *this; }
 
   [[nodiscard]] TRINE_HD constexpr Shape parent() const {
@@ -106,7 +123,7 @@ class View : private detail::DebugGuard {
 
   T* data_ = nullptr;
   Index extents_[Rank] = {};
-  Index pitches_[Rank > 1 ? Rank - 1 : 1] = {};  // the parent's extents after the first
+  Index pitches_[Rank] = {};  // the parent's extents after the first, and then 0 or lost_axis
 };
 
 }  // namespace trine

@@ -10,6 +10,7 @@
 #include <trine/core/config.hpp>
 #include <trine/math/exact.hpp>
 #include <trine/math/integer.hpp>
+#include <trine/math/ordinal.hpp>
 #include <trine/math/scalar.hpp>
 
 // Reading <cuda/atomic> in the device pass alone halves what it adds to the compile time. CUDA 12's
@@ -40,55 +41,59 @@ template <class T>
 concept AtomicNumber = AtomicWord<T> || Real<T>;
 
 template <class T>
-concept AtomicOrdered = Real<T> || (WholeNumber<T> && !std::is_const_v<T>);
+concept AtomicShortFloat = ShortFloating<T> && !std::is_const_v<T>;
 
-// Comparing bits tells -0 from +0, and finds a NaN equal to itself.
-template <AtomicOrdered T>
-TRINE_HD TRINE_INLINE bool identical(T a, T b) {
-  if constexpr (Real<T>) {
-    return to_bits(a) == to_bits(b);
-  } else {
-    return a == b;
-  }
-}
+template <class T>
+concept AtomicInteger = WholeNumber<T> && !std::is_const_v<T>;
 
-template <bool Highest, AtomicOrdered T>
-TRINE_HD TRINE_INLINE T extreme_of(T a, T b) {
-  return Highest ? (math::max)(a, b) : (math::min)(a, b);
-}
+template <class T>
+concept AtomicOrdered = Real<T> || AtomicShortFloat<T> || AtomicInteger<T>;
 
 // The GPU has no atomics on bytes, and CUDA 12's library does not make up for that. This updates
 // the 32-bit word around the cell, whose other bytes stay as they are.
-template <bool Highest, AtomicOrdered T>
-TRINE_HD TRINE_INLINE T keep_extreme_in_word(T& cell, T value) {
+template <AtomicOrdered T, class Change>
+TRINE_HD TRINE_INLINE T update_in_word(T& cell, const Change& change) {
   const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(&cell) % 4);
   const AtomicRef<std::uint32_t> word(
       *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(&cell) - offset));
-  constexpr std::uint32_t cell_bits = (1U << (8 * sizeof(T))) - 1;
   std::uint32_t seen = word.load(relaxed);
   while (true) {
-    const auto held = static_cast<T>(seen >> (8 * offset));
-    const auto flips = static_cast<std::uint32_t>(held ^ detail::extreme_of<Highest>(held, value));
-    const std::uint32_t wanted = seen ^ ((flips & cell_bits) << (8 * offset));
-    if (wanted == seen || word.compare_exchange_weak(seen, wanted, relaxed)) return held;
+    const auto bits = static_cast<Ordinal<T>>(seen >> (8 * offset));
+    const auto held = __builtin_bit_cast(T, bits);
+    const std::uint32_t flips = bits ^ __builtin_bit_cast(Ordinal<T>, change(held));
+    if (flips == 0 || word.compare_exchange_weak(seen, seen ^ flips << (8 * offset), relaxed)) {
+      return held;
+    }
   }
 }
 
-template <bool Highest, AtomicOrdered T>
-TRINE_HD TRINE_INLINE T keep_extreme(T& cell, T value) {
+// Replaces the cell's value by change(value).
+template <AtomicOrdered T, class Change>
+TRINE_HD TRINE_INLINE T update(T& cell, const Change& change) {
   if constexpr (TRINE_DEVICE_PASS && sizeof(T) < 4) {
-    return detail::keep_extreme_in_word<Highest>(cell, value);
-  } else if constexpr (TRINE_DEVICE_PASS && Integer<T>) {
-    const AtomicRef<T> shared(cell);
-    return Highest ? shared.fetch_max(value, relaxed) : shared.fetch_min(value, relaxed);
+    return detail::update_in_word(cell, change);
   } else {
     const AtomicRef<T> shared(cell);
     T seen = shared.load(relaxed);
     while (true) {
-      const T wanted = detail::extreme_of<Highest>(seen, value);
-      if (detail::identical(wanted, seen) || shared.compare_exchange_weak(seen, wanted, relaxed))
-        return seen;
+      const T wanted = change(seen);
+      // Comparing bits tells -0 from +0, and finds a NaN equal to itself.
+      const bool same = detail::to_ordinal(wanted) == detail::to_ordinal(seen);
+      if (same || shared.compare_exchange_weak(seen, wanted, relaxed)) return seen;
     }
+  }
+}
+
+template <bool Highest, AtomicOrdered T>
+TRINE_HD TRINE_INLINE T keep_extreme(T& cell, Computed<T> value) {
+  if constexpr (TRINE_DEVICE_PASS && Word<T>) {
+    const AtomicRef<T> shared(cell);
+    return Highest ? shared.fetch_max(value, relaxed) : shared.fetch_min(value, relaxed);
+  } else {
+    return detail::update(cell, [value](T held) {
+      const auto x = detail::computed(held);
+      return detail::convert<T>(Highest ? (math::max)(x, value) : (math::min)(x, value));
+    });
   }
 }
 
@@ -102,15 +107,34 @@ TRINE_HD TRINE_INLINE T atomic_add(T& cell, std::type_identity_t<T> value) {
   return detail::AtomicRef<T>(cell).fetch_add(value, detail::relaxed);
 }
 
+template <detail::AtomicShortFloat T>
+TRINE_HD TRINE_INLINE T atomic_add(T& cell, float value) {
+  return detail::update(
+      cell, [value](T held) { return detail::convert<T>(detail::computed(held) + value); });
+}
+
 // As math::min, so the cell ends the same in any order: a NaN loses, and -0 is below +0.
 template <detail::AtomicOrdered T>
-TRINE_HD TRINE_INLINE T atomic_min(T& cell, std::type_identity_t<T> value) {
+TRINE_HD TRINE_INLINE T atomic_min(T& cell, detail::Computed<T> value) {
   return detail::keep_extreme<false>(cell, value);
 }
 
 template <detail::AtomicOrdered T>
-TRINE_HD TRINE_INLINE T atomic_max(T& cell, std::type_identity_t<T> value) {
+TRINE_HD TRINE_INLINE T atomic_max(T& cell, detail::Computed<T> value) {
   return detail::keep_extreme<true>(cell, value);
+}
+
+// A number that an integer cell cannot hold counts as the nearest that it can.
+template <detail::AtomicInteger T, detail::Arithmetic Value>
+  requires(!std::is_same_v<T, Value>)
+TRINE_HD TRINE_INLINE T atomic_min(T& cell, Value value) {
+  return detail::keep_extreme<false>(cell, math::saturate_cast<T>(value));
+}
+
+template <detail::AtomicInteger T, detail::Arithmetic Value>
+  requires(!std::is_same_v<T, Value>)
+TRINE_HD TRINE_INLINE T atomic_max(T& cell, Value value) {
+  return detail::keep_extreme<true>(cell, math::saturate_cast<T>(value));
 }
 
 template <detail::AtomicWord T>

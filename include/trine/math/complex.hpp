@@ -6,6 +6,7 @@
 #include <trine/core/config.hpp>
 #include <trine/math/exact.hpp>
 #include <trine/math/exponent.hpp>
+#include <trine/math/ordinal.hpp>
 #include <trine/math/scalar.hpp>
 
 namespace trine::detail {
@@ -76,13 +77,10 @@ class Complex {
     return {z.real_ - w.real_, z.imag_ - w.imag_};
   }
 
+  // A part overflows only if its value does.
   friend TRINE_HD TRINE_INLINE Complex operator*(Complex z, Complex w) {
     const Complex product = plain_product(z, w);
-    if (!product.is_undefined()) return product;
-    // An infinity, given or reached by overflow, must not be lost to a NaN.
-    const Complex course = plain_product(z.course(), w.course());
-    const bool infinite = z.is_infinite() || w.is_infinite() || course.is_infinite();
-    return course * (infinite ? infinity : detail::Format<T>::nan);
+    return product.is_finite() ? product : repaired_product(z, w, product);
   }
 
   // Overflows or underflows only if the quotient does.
@@ -142,6 +140,25 @@ class Complex {
 
   TRINE_HD TRINE_INLINE static Complex plain_product(Complex z, Complex w) {
     return {z.real_ * w.real_ - z.imag_ * w.imag_, z.real_ * w.imag_ + z.imag_ * w.real_};
+  }
+
+  // For a plain product with a part that is not finite. If the operands are finite, a term has
+  // overflowed, and that part is computed again at a smaller scale. Otherwise an infinity must not
+  // be lost to a NaN.
+  TRINE_HD TRINE_INLINE static Complex repaired_product(Complex z, Complex w, Complex product) {
+    using detail::blend;
+    constexpr int shift = detail::Format<T>::exponent_bias / 2 + 2;
+    constexpr T up = detail::power_of_two<T>(shift);
+    const bool finite = z.is_finite() && w.is_finite();
+    const T down = blend(finite, 1 / up, T{1});
+    const Complex course = plain_product(z.course() * down, w.course() * down);
+    const bool infinite = z.is_infinite() || w.is_infinite() || course.is_infinite();
+    const T limit = blend(infinite, infinity, detail::Format<T>::nan);
+    const Complex again = course * blend(finite, up, limit) * up;
+    const bool undefined = product.is_undefined();
+    return {
+        blend((finite & !math::isfinite(product.real_)) | undefined, again.real_, product.real_),
+        blend((finite & !math::isfinite(product.imag_)) | undefined, again.imag_, product.imag_)};
   }
 
   // Both operands are scaled to near the square root of T's largest number. Their products then

@@ -15,14 +15,6 @@
 
 namespace trine::detail {
 
-// `first ? a : b` without a branch. g++ merges many related branches into a shape that it then
-// cannot vectorise.
-template <Real T>
-TRINE_HD TRINE_INLINE T blend(bool first, T a, T b) {
-  const Bits<T> mask = 0 - Bits<T>{first};
-  return from_bits<T>((to_bits(a) & mask) | (to_bits(b) & ~mask));
-}
-
 // log(hypot(x, y)) for x, y >= 0, which stays accurate near the unit circle.
 template <Real T>
 TRINE_HD TRINE_INLINE T log_hypot(T x, T y) {
@@ -78,9 +70,14 @@ TRINE_HD TRINE_INLINE Complex<T> exp(Complex<T> z) {
   const T x = z.real();
   const T y = z.imag();
   // e^x may overflow where its product with a sine does not, so a large one comes in two halves.
-  const bool large = x > static_cast<T>(0.69 * detail::Format<T>::exponent_bias);
-  const T growth = math::exp(blend(large, x / 2, x));
-  const Complex<T> w = math::polar(growth, y) * blend(large, growth, T{1});
+  // Beside a subnormal sine even those may, and a factor of e^64 is split off first.
+  constexpr auto limit = static_cast<T>(0.69 * detail::Format<T>::exponent_bias);
+  constexpr auto exp_of_64 = static_cast<T>(6.235149080811617e27);
+  const bool large = x > limit;
+  const bool huge = x > 2 * limit;
+  const T growth = math::exp(blend(large, (x - blend(huge, T{64}, T{0})) / 2, x));
+  const Complex<T> w =
+      math::polar(growth, y) * blend(large, growth, T{1}) * blend(huge, exp_of_64, T{1});
   const bool unbounded = math::isinf(x);
   const bool no_angle = !math::isfinite(y);
   const T imag = blend(unbounded & no_angle & (x < 0), T{0}, w.imag());

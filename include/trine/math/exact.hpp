@@ -23,7 +23,27 @@ namespace trine::detail {
 
 // Integers stay integers, converted as the built-in operators do; anything else is promoted.
 template <Arithmetic... Ts>
-using Common = std::conditional_t<(Integer<Ts> && ...), std::common_type_t<Ts...>, Promoted<Ts...>>;
+using Common =
+    std::conditional_t<(Integer<Ts> && ...), std::common_type_t<Computed<Ts>...>, Promoted<Ts...>>;
+
+template <class T>
+using SignedOf = typename std::conditional_t<std::is_same_v<T, Uint128>, std::type_identity<Int128>,
+                                             std::make_signed<T>>::type;
+
+// The type that holds the lesser of two values: it is signed if either is.
+template <Arithmetic A, Arithmetic B>
+consteval auto lower_type() {
+  using T = Common<A, B>;
+  if constexpr ((NumberTraits<A>::is_signed || NumberTraits<B>::is_signed) &&
+                !NumberTraits<T>::is_signed) {
+    return SignedOf<T>{};
+  } else {
+    return T{};
+  }
+}
+
+template <Arithmetic A, Arithmetic B>
+using Lower = decltype(detail::lower_type<A, B>());
 
 }  // namespace trine::detail
 
@@ -34,8 +54,11 @@ template <detail::Arithmetic T>
 TRINE_HD TRINE_INLINE T abs(T x) {
   if constexpr (detail::Real<T>) {
     TRINE_RETURN_NATIVE(T, fabs, x)
-  } else if constexpr (std::is_signed_v<T>) {
-    return x < 0 ? static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(x)) : x;
+  } else if constexpr (detail::ShortFloating<T>) {
+    return detail::convert<T>(math::abs(detail::computed(x)));
+  } else if constexpr (detail::NumberTraits<T>::is_signed) {
+    using Unsigned = typename detail::NumberTraits<T>::Unsigned;
+    return x < 0 ? static_cast<T>(0 - static_cast<Unsigned>(x)) : x;
   } else {
     return x;
   }
@@ -79,13 +102,13 @@ TRINE_HD TRINE_INLINE T sqrt(A x) {
   TRINE_RETURN_NATIVE(T, sqrt, static_cast<T>(x))
 }
 
-// C's fmin: a NaN loses to a number. -0 is below +0.
-template <detail::Arithmetic A, detail::Arithmetic B, class T = detail::Common<A, B>>
+// C's fmin: a NaN loses to a number. -0 is below +0. Here and below, integers compare by value.
+template <detail::Arithmetic A, detail::Arithmetic B, class T = detail::Lower<A, B>>
 TRINE_HD TRINE_INLINE T(min)(A first, B second) {
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
   if constexpr (detail::Integer<T>) {
-    return b < a ? b : a;
+    return detail::is_below(second, first) ? b : a;
   } else if constexpr (TRINE_DEVICE_PASS) {
     TRINE_RETURN_NATIVE(T, fmin, a, b)
   } else {
@@ -101,7 +124,7 @@ TRINE_HD TRINE_INLINE T(max)(A first, B second) {
   const auto a = static_cast<T>(first);
   const auto b = static_cast<T>(second);
   if constexpr (detail::Integer<T>) {
-    return a < b ? b : a;
+    return detail::is_below(first, second) ? b : a;
   } else if constexpr (TRINE_DEVICE_PASS) {
     TRINE_RETURN_NATIVE(T, fmax, a, b)
   } else {
@@ -113,11 +136,15 @@ TRINE_HD TRINE_INLINE T(max)(A first, B second) {
 
 // As std::clamp: x itself, a NaN included, unless it is below low or above high.
 template <detail::Arithmetic A, detail::Arithmetic B, detail::Arithmetic C,
-          class T = detail::Common<A, B, C>>
+          class T = detail::Lower<detail::Common<A, B>, C>>
 TRINE_HD TRINE_INLINE T clamp(A x, B low, C high) {
-  const auto value = static_cast<T>(x);
-  const T raised = value < static_cast<T>(low) ? static_cast<T>(low) : value;
-  return static_cast<T>(high) < raised ? static_cast<T>(high) : raised;
+  if constexpr (detail::Integer<T>) {
+    return static_cast<T>((math::min)((math::max)(x, low), high));
+  } else {
+    const auto value = static_cast<T>(x);
+    const T raised = value < static_cast<T>(low) ? static_cast<T>(low) : value;
+    return static_cast<T>(high) < raised ? static_cast<T>(high) : raised;
+  }
 }
 
 }  // namespace trine::math

@@ -63,8 +63,8 @@ TRINE_HD TRINE_INLINE T ldexp(A x, N n) {
   using Wide = decltype(+n);
   constexpr Exponent limit = detail::scale_limit<T>;
   constexpr Wide reach = 2 * limit;  // takes any number to zero or infinity
-  const auto step =
-      static_cast<Exponent>(math::clamp(+n, std::is_signed_v<Wide> ? -reach : 0, reach));
+  const auto step = static_cast<Exponent>(
+      math::clamp(+n, detail::NumberTraits<Wide>::is_signed ? -reach : 0, reach));
   const auto value = static_cast<T>(x);
   const auto parts = detail::decompose(value);
   const T scaled =

@@ -23,9 +23,6 @@ concept WholeNumber = Integer<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
 template <class T>
 inline constexpr int width = 8 * sizeof(T);
 
-__extension__ using Int128 = __int128;
-__extension__ using Uint128 = unsigned __int128;
-
 // Exchanges each group of Size bits with its neighbour.
 template <int Size, class U>
 TRINE_HD TRINE_INLINE U swap_groups(U x) {
@@ -131,6 +128,18 @@ TRINE_HD TRINE_INLINE T mul_hi(T a, std::type_identity_t<T> b) {
 #endif
 }
 
+// The same for a `b` that T may not hold. The result is taken modulo 2^width, and so is a negative
+// `b` if T is unsigned.
+template <detail::Word T, detail::Word B>
+  requires(!std::is_same_v<T, B>)
+TRINE_HD TRINE_INLINE T mul_hi(T a, B b) {
+  using Bits = detail::Bits<T>;
+  const auto low = static_cast<T>(b);
+  const bool wraps = std::is_unsigned_v<T> && detail::is_below(b, 0);
+  const auto high = static_cast<Bits>(wraps ? 0 : (detail::Int128{b} - low) >> detail::width<T>);
+  return static_cast<T>(static_cast<Bits>(math::mul_hi(a, low)) + static_cast<Bits>(a) * high);
+}
+
 // The value of To nearest to x, rounded toward zero; 0 for a NaN. A plain cast of a value out of
 // range gives different results on the CPU and the GPU.
 template <detail::WholeNumber To, detail::Arithmetic From>
@@ -144,11 +153,12 @@ TRINE_HD TRINE_INLINE To saturate_cast(From x) {
     const From raised = x < low ? low : x;
     const auto inside = static_cast<To>(x < beyond ? raised : From{0});
     return x >= beyond ? highest : inside;
+  } else if constexpr (detail::ShortFloating<From>) {
+    return math::saturate_cast<To>(detail::computed(x));
   } else {
-    if constexpr (std::numeric_limits<From>::digits > digits) {
-      x = (math::min)(x, static_cast<From>(highest));
-    }
-    if constexpr (std::is_signed_v<From> && (std::is_unsigned_v<To> || sizeof(From) > sizeof(To))) {
+    using Source = detail::NumberTraits<From>;
+    if constexpr (Source::digits > digits) x = (math::min)(x, static_cast<From>(highest));
+    if constexpr (Source::is_signed && (std::is_unsigned_v<To> || sizeof(From) > sizeof(To))) {
       x = (math::max)(x, static_cast<From>(lowest));
     }
     return static_cast<To>(x);

@@ -51,6 +51,12 @@ TRINE_HD TRINE_INLINE double above_zero(std::uint64_t bits) {
   return unit_interval(bits) + 0x1p-53;
 }
 
+// What holds every integer from an A up to a B. No type does for a signed A and a 64-bit unsigned
+// B.
+template <class A, class B, class T = std::common_type_t<A, B>>
+using Between = std::conditional_t<std::is_signed_v<A> && std::is_unsigned_v<T> && sizeof(T) < 8,
+                                   std::int64_t, T>;
+
 // The second number of a Box-Muller pair, kept for the next draw.
 template <Real T>
 struct SpareNormal {
@@ -102,20 +108,27 @@ class Random {
     return detail::unit_interval(next<detail::Bits<T>>());
   }
 
-  // In [from, to), for from < to and a finite difference.
+  // In [from, to), for finite from < to.
   template <detail::Real T>
   TRINE_HD TRINE_INLINE T uniform(T from, T to) {
-    const T value = math::fma(uniform<T>(), to - from, from);
+    // Where the difference overflows, both ends are so large that halving them is exact.
+    const bool overflows = to - from > detail::Format<T>::largest;
+    const T down = overflows ? T{0.5} : T{1};
+    const T value =
+        math::fma(uniform<T>(), to * down - from * down, from * down) * (overflows ? T{2} : T{1});
     return value < to ? value : from;
   }
 
   // In [from, to], both included, without bias; `from` if that range is empty. What is drawn
-  // depends on the two values, not on their types.
-  template <detail::WholeNumber A, detail::WholeNumber B, class T = std::common_type_t<A, B>>
+  // depends on the two values, not on their types. A range that starts below 0 ends at 2^63 - 1 at
+  // most, so that an unsigned result converts to the right std::int64_t.
+  template <detail::WholeNumber A, detail::WholeNumber B, class T = detail::Between<A, B>>
   TRINE_HD TRINE_INLINE T uniform_int(A from, B to) {
-    const auto first = static_cast<T>(from);
-    const auto start = static_cast<std::uint64_t>(first);
-    const auto span = static_cast<std::uint64_t>((math::max)(first, static_cast<T>(to))) - start;
+    const auto start = static_cast<std::uint64_t>(from);
+    const auto last = detail::is_below(from, 0)
+                          ? static_cast<std::uint64_t>(math::saturate_cast<std::int64_t>(to))
+                          : static_cast<std::uint64_t>(to);
+    const std::uint64_t span = detail::is_below(to, from) ? 0 : last - start;
     return static_cast<T>(start + (high(span) == 0 ? up_to(low(span)) : up_to(span)));
   }
 

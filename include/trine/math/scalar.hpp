@@ -5,22 +5,20 @@
 #include <type_traits>
 
 #include <trine/core/config.hpp>
+#include <trine/math/number.hpp>
 
 namespace trine::detail {
 
 template <class T>
 concept Real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
-template <class T>
-concept Integer = std::is_integral_v<T>;
-
 // long double is left out, because the GPU has none.
 template <class T>
-concept Arithmetic = Real<T> || Integer<T>;
+concept Arithmetic = Real<T> || Integer<T> || ShortFloating<T>;
 
-// The type in which <cmath> computes: float if every argument is one, else double.
+// The type in which <cmath> computes: float if every argument is computed in it, else double.
 template <Arithmetic... Ts>
-using Promoted = std::conditional_t<(std::is_same_v<Ts, float> && ...), float, double>;
+using Promoted = std::conditional_t<(std::is_same_v<Computed<Ts>, float> && ...), float, double>;
 
 // The unsigned and the signed integer as wide as T.
 template <class T>

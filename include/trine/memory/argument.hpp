@@ -95,6 +95,7 @@ struct CursorBase {
 };
 
 struct ArgumentBase {
+  using Element = void;           // the type of its data or value, or a TypeList of several
   static constexpr int rank = 0;  // of the shape that it gives the call; 0 for none
   static constexpr int access_count = 0;
 };

@@ -164,6 +164,7 @@ struct WindowCursor : CursorBase {
 
 template <class T, int Rank>
 struct Around : ArgumentBase {
+  using Element = T;
   static constexpr int rank = Rank;
   static constexpr int access_count = Stencil::access_count;
 
@@ -246,7 +247,7 @@ template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value>
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
             const detail::ConstantEdge<Value>& edge) {
   return detail::make_around(detail::as_part(x), radius, detail::EdgeRule::Constant,
-                             static_cast<detail::ValueOf<X>>(edge.value));
+                             detail::convert<detail::ValueOf<X>>(edge.value));
 }
 
 // A bare value is Edge::constant(value).

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <trine/math/number.hpp>
 #include <trine/memory/argument.hpp>
 
 namespace trine::detail {
@@ -52,6 +53,7 @@ struct BoundaryCursor : CursorBase {
 // The boundary on one side of each element of one-dimensional data.
 template <class Key, Side side>
 struct Boundaries : ArgumentBase {
+  using Element = Key;
   static constexpr int rank = 1;
   static constexpr int access_count = 1;
 
@@ -77,7 +79,7 @@ struct Boundaries : ArgumentBase {
 struct Separates {
   template <class Key>
   TRINE_HD TRINE_INLINE bool operator()(const Key& later, const Key& earlier, bool is_end) const {
-    return is_end || !(earlier == later);
+    return is_end || !(detail::computed(earlier) == detail::computed(later));
   }
 };
 

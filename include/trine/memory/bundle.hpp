@@ -42,6 +42,8 @@ struct BundleCursor : Group {
 template <class S, Argument... Members>
 struct Bundle : ArgumentBase {
   using Group = ArgumentGroup<Members...>;
+  using Sequence = std::index_sequence_for<Members...>;
+  using Element = TypeList<typename Members::Element...>;
   static constexpr int rank = Group::rank;
   static constexpr int access_count = Group::access_count;
 
@@ -60,6 +62,23 @@ struct Bundle : ArgumentBase {
     return {unpack(members, [&](const Members&... each) { return Group::bind(binder, each...); })};
   }
 };
+
+template <class A>
+inline constexpr bool is_bundle = false;
+template <class S, class... Members>
+inline constexpr bool is_bundle<Bundle<S, Members...>> = true;
+
+// Visits an argument, or each one in a bundle.
+template <Argument A, class Visit>
+TRINE_INLINE void visit_leaves(A& argument, const Visit& visit) {
+  if constexpr (is_bundle<std::remove_const_t<A>>) {
+    [&]<std::size_t... K>(std::index_sequence<K...> /*each*/) {
+      (detail::visit_leaves(detail::member<K>(argument.members), visit), ...);
+    }(typename A::Sequence{});
+  } else {
+    visit(argument);
+  }
+}
 
 }  // namespace detail
 

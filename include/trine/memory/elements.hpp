@@ -107,6 +107,7 @@ template <class T, int Rank, Intent intent = Intent::Read>
 struct Elements : ArgumentBase {
   static_assert(intent == Intent::Read || !std::is_const_v<T>,
                 "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
   static constexpr int rank = Rank;
   static constexpr int access_count = 1;
 

@@ -16,9 +16,6 @@ TRINE_HD TRINE_INLINE auto call_with(const F& function, Values&&... values) {
   return function(values...);
 }
 
-template <class... Types>
-struct TypeList {};
-
 template <class Sequence, class... Cursors>
 struct CursorGroupOf;
 

@@ -18,6 +18,7 @@ struct OutcomeCursor : CursorBase {
 // Receives the result of a whole call; see Job::conclude.
 template <class T>
 struct Outcome : ArgumentBase {
+  using Element = T;
   static constexpr int access_count = 1;
 
   Region region;

@@ -1,13 +1,13 @@
 // One type for all data: the user's ranges, Arrays, and slices of either.
 #pragma once
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <type_traits>
 
 #include <trine/core/shape.hpp>
 #include <trine/core/view.hpp>
+#include <trine/math/number.hpp>
 #include <trine/memory/region.hpp>
 
 namespace trine {
@@ -38,14 +38,19 @@ TRINE_INLINE Part<T, Rank> part_at(T* data, const Shape& shape) {
   return part;
 }
 
-template <class T, int Rank>
-Part<T, Rank> part_of_view(const View<T, Rank>& view) {
-  Part<T, Rank> part = part_at<Rank>(view.data(), view.shape());
-  for (int axis = 1; axis < Rank && view.size() > 0; ++axis) {
-    part.region.parent.extents[axis] = view.stride(axis - 1) / view.stride(axis);
+// Throws unless a View with these members describes rows that lie one after another.
+void check_view(const void* data, const Shape& shape, const Shape& parent, bool has_all_axes,
+                Index element_bytes);
+
+struct ViewAccess {
+  template <class T, int Rank>
+  static Part<T, Rank> part(const View<T, Rank>& view) {
+    detail::check_view(view.data(), view.shape(), view.parent(), view.has_all_axes(), bytes_of<T>);
+    Part<T, Rank> part = detail::part_at<Rank>(view.data(), view.shape());
+    if (view.size() > 0) part.region.parent = view.parent();
+    return part;
   }
-  return part;
-}
+};
 
 // Array's private parts, for the library.
 struct ArrayAccess {
@@ -66,16 +71,11 @@ inline constexpr bool is_part = false;
 template <class T, int Rank>
 inline constexpr bool is_part<Part<T, Rank>> = true;
 
-template <class T>
-inline constexpr bool is_std_array = false;
-template <class T, std::size_t N>
-inline constexpr bool is_std_array<std::array<T, N>> = true;
-
 template <class X>
 concept ArrayLike = requires(X& x) { ArrayAccess::part(x); };
 
 template <class X>
-concept ViewLike = requires(X& x) { part_of_view(x); };
+concept ViewLike = requires(X& x) { ViewAccess::part(x); };
 
 template <class X>
 concept ContiguousRange = requires(X& x) {
@@ -95,7 +95,7 @@ TRINE_INLINE auto as_part(X&& x) {
   } else if constexpr (ArrayLike<X>) {
     return ArrayAccess::part(x);
   } else if constexpr (ViewLike<X>) {
-    return part_of_view(x);
+    return ViewAccess::part(x);
   } else {
     return part_at<1>(std::data(x), Shape{std::size(x)});
   }

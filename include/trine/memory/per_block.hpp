@@ -84,6 +84,7 @@ struct PerBlockCursor : CursorBase {
 
 template <Argument A>
 struct PerBlock : ArgumentBase {
+  using Element = typename A::Element;
   static constexpr int rank = A::rank;
   static constexpr int access_count = A::access_count;
 

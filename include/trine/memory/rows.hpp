@@ -56,6 +56,7 @@ template <class T, int Rank, Intent intent = Intent::Read>
 struct Rows : ArgumentBase {
   static_assert(intent == Intent::Read || !std::is_const_v<T>,
                 "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
   static constexpr int rank = 1;
   static constexpr int access_count = 1;
 
@@ -163,6 +164,7 @@ template <class T, class Offset, Intent intent = Intent::Read>
 struct RaggedRows : ArgumentBase {
   static_assert(intent == Intent::Read || !std::is_const_v<T>,
                 "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
   static constexpr int rank = 1;
   static constexpr int access_count = 2;
 

@@ -42,6 +42,7 @@ struct StripCursor : CursorBase {
 // The region has rank 3. The axis is 1, or else 0 with an extent of 1 on axis 1.
 template <class T>
 struct Strips : ArgumentBase {
+  using Element = T;
   static constexpr int rank = 3;
   static constexpr int access_count = 1;
 

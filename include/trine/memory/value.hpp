@@ -24,6 +24,7 @@ struct Value : ArgumentBase {
   static_assert(std::is_trivially_copyable_v<T>,
                 "Trine: an argument must be a contiguous range, an Array, or a trivially copyable "
                 "value");
+  using Element = T;
   T value;
 
   void declare(Declaration& /*declaration*/) const {}

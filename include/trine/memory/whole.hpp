@@ -25,6 +25,7 @@ template <class T, int Rank, Intent intent = Intent::Read>
 struct Whole : ArgumentBase {
   static_assert(intent == Intent::Read || !std::is_const_v<T>,
                 "Trine: inout needs data that is not const");
+  using Element = std::remove_const_t<T>;
   static constexpr int access_count = 1;
 
   Region region;

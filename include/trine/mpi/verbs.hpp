@@ -19,18 +19,6 @@
 
 namespace trine::detail {
 
-// Visits an argument, or each one in a bundle.
-template <class A, class Visit>
-void visit_leaves(A& argument, const Visit& visit) {
-  if constexpr (requires { argument.members; }) {
-    [&]<std::size_t... I, class... Members>(TupleOf<std::index_sequence<I...>, Members...>& all) {
-      (visit_leaves(member<I>(all), visit), ...);
-    }(argument.members);
-  } else {
-    visit(argument);
-  }
-}
-
 // Checks the call, gives its arguments their global positions and their halos, and uses them.
 template <class Use, Argument... Arguments>
 void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments... arguments) {
@@ -109,14 +97,17 @@ Forest merged_subtrees(Collective& call,
 template <class T, class Op, class Routine, Argument... Arguments>
 auto run_reduction(const mpi::Partition& where, const Reduction<T, Op>& reduction,
                    const Routine& routine, const Arguments&... arguments) {
-  static_assert((... && (!is_outcome<Arguments> || std::is_same_v<Arguments, Outcome<T>>)),
-                "Trine: the element type of into(s) must be the result's");
+  using Stored = typename StoredAs<T, Arguments...>::Type;
+  static_assert(Receives<Stored, T>, "Trine: the element type of into(s) must be the result's");
   constexpr bool has_outcome = (... || is_outcome<Arguments>);
   Collective call(where, reduction.verb);
   const auto op = on_host(reduction.op);
   std::optional<T> result;
   const auto store = [&]<class A>(const A& argument) {
-    if constexpr (is_outcome<A>) call.store(&*result, argument.region);
+    if constexpr (is_outcome<A>) {
+      const Stored& value = detail::converted<Stored>(*result);
+      call.store(&value, argument.region);
+    }
   };
   const auto use = [&](const Arguments&... own) {
     const T* initial = reduction.initial;
