@@ -24,11 +24,7 @@ template <template <class, class...> class Wrapper, class Tag, class... Types>
   requires is_device_lambda<Wrapper<Tag, Types...>>
 struct Captures<Wrapper<Tag, Types...>> {
   using List = TypeList<std::remove_cv_t<Types>...>;
-
-  template <class Source>
-  static Wrapper<Tag, Types...> make(Source /*each*/) {
-    return {Tag{}, Source::template make<std::remove_cv_t<Types>>()...};
-  }
+  using Layout = Tuple<std::remove_cv_t<Types>...>;
 };
 
 template <template <bool, bool, bool, class, class, class...> class Wrapper, bool A, bool B, bool C,

@@ -124,7 +124,11 @@ struct MarkedViews : AnyMember {
 #pragma GCC diagnostic pop
       }(std::make_index_sequence<detail::member_count<T>()>{});
     } else {
-      return Captures<T>::make(MarkedViews{});
+      const auto captures = make<typename Captures<T>::Layout>();
+      T lambda = detail::zero_bytes<T>();
+      std::memcpy(static_cast<void*>(&lambda), &captures,
+                  detail::lesser(sizeof(T), sizeof captures));
+      return lambda;
     }
   }
 };
