@@ -45,27 +45,19 @@ if have_cuda
 endif
 
 if have_mpi
-  meson.override_dependency('trine-mpi', declare_dependency(dependencies: [trine_mpi_dep, trine_dep]))
-  pkgconfig.generate(
-    name: 'trine-mpi',
-    description: 'The package trine across MPI ranks',
-    extra_cflags: mpi_defines,
-    libraries: ['-L${libdir}', '-ltrine-mpi'],
-    requires: ['trine', mpi_package],
-  )
-endif
-if have_mpi and have_cuda
-  meson.override_dependency(
-    'trine-mpi-cuda',
-    declare_dependency(dependencies: [trine_mpi_dep, trine_cuda_dep]),
-  )
-  pkgconfig.generate(
-    name: 'trine-mpi-cuda',
-    description: 'The package trine-cuda across MPI ranks',
-    extra_cflags: mpi_defines + mpi_includes,
-    libraries: ['-L${libdir}', '-ltrine-mpi', mpi_nvcc_libraries],
-    requires: 'trine-cuda',
-  )
+  bases = {'trine-mpi': ['trine', trine_dep, '-Wl,']}
+  bases += have_cuda ? {'trine-mpi-cuda': ['trine-cuda', trine_cuda_dep, '-Xlinker=']} : {}
+  foreach name, base : bases
+    meson.override_dependency(name, declare_dependency(dependencies: [trine_mpi_dep, base[1]]))
+    run_path = mpi_is_users ? base[2] + '-rpath,' + mpi_libdir : []
+    pkgconfig.generate(
+      name: name,
+      description: 'The package ' + base[0] + ' across MPI ranks',
+      extra_cflags: mpi_defines + mpi_includes,
+      libraries: ['-L${libdir}', '-ltrine-mpi', mpi_link_flags, run_path],
+      requires: base[0],
+    )
+  endforeach
 endif
 
 # Not under libdir, which may be a lib64 that Debian's CMake does not search.

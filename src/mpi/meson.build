@@ -1,7 +1,6 @@
 trine_mpi_library = library(
   'trine-mpi',
   files('collective.cpp', 'executor.cpp', 'halo.cpp', 'partition.cpp', 'ranks.cpp', 'transfer.cpp'),
-  cpp_args: mpi_flags,
   include_directories: include_directories('..'),
   dependencies: [trine_dep, fmt_dep, mpi_dep],
   version: meson.project_version(),
@@ -9,8 +8,4 @@ trine_mpi_library = library(
 )
 
 # What goes beside trine_dep, or its counterpart for nvcc.
-trine_mpi_dep = declare_dependency(
-  compile_args: mpi_flags,
-  link_with: trine_mpi_library,
-  dependencies: mpi_dep,
-)
+trine_mpi_dep = declare_dependency(link_with: trine_mpi_library, dependencies: mpi_dep)
