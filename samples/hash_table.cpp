@@ -1,5 +1,5 @@
 // Counts distinct keys with a hash table that all elements fill at once. Integers only.
-// Where a key lands depends on timing; which keys the table holds does not.
+// Each slot keeps the largest key that reaches it, so the table does not depend on timing.
 #include <algorithm>
 #include <cinttypes>
 #include <cstdint>
@@ -20,16 +20,17 @@ struct DrawKey {
   }
 };
 
-// Probes linearly from the key's hash. Gives 1 if this element added the key, else 0.
+// Probes linearly from the key's hash. Gives 1 if this element filled an empty slot, else 0.
 struct Insert {
   TRINE_HD int operator()(Key key, trine::View<Key> table) const {
     const Key hash = key * 0x9E3779B97F4A7C15;
     auto slot =
         static_cast<trine::Index>(trine::math::mul_hi(hash, static_cast<Key>(table.size())));
     for (;; slot = slot + 1 < table.size() ? slot + 1 : 0) {
-      const Key found = trine::atomic_compare_exchange(table(slot), empty, key);
+      const Key found = trine::atomic_max(table(slot), key);
       if (found == empty) return 1;
       if (found == key) return 0;
+      key = trine::math::min(key, found);  // the smaller one moves on
     }
   }
 };

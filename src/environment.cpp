@@ -17,6 +17,8 @@ namespace {
 constexpr std::array<std::string_view, 3> mode_names{"single-cpu", "parallel-cpu", "parallel-gpu"};
 constexpr std::array<std::string_view, 3> target_names{"baseline", "avx2", "avx512"};
 constexpr std::array<std::string_view, 6> switch_names{"0", "1", "off", "on", "false", "true"};
+constexpr std::array<std::string_view, 7> compare_names{"0",     "1",    "off", "on",
+                                                        "false", "true", "warn"};
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view space = " \t\r\n";
@@ -96,10 +98,17 @@ Environment read_environment() {
     result.cpu_target = std::min(result.cpu_target, static_cast<CpuTarget>(*target));
   }
   result.trace = choice_in("TRINE_TRACE", switch_names).value_or(0) % 2 == 1;
+  const std::size_t compare = choice_in("TRINE_COMPARE", compare_names).value_or(0);
+  if (compare % 2 == 1) result.compare = Compare::Throw;
+  if (compare_names[compare] == "warn") result.compare = Compare::Warn;
   return result;
 }
 
-CpuTarget cpu_target() { return environment().cpu_target; }
+CpuTarget cpu_target() {
+  const Environment& settings = environment();
+  const bool is_reference = settings.compare != Compare::Off && ReferenceRun::is_active();
+  return is_reference ? CpuTarget::Baseline : settings.cpu_target;
+}
 
 std::string_view name_of(CpuTarget target) {
   return target_names[static_cast<std::size_t>(target)];

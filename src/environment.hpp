@@ -8,11 +8,14 @@
 
 namespace trine::detail {
 
+enum class Compare { Off, Throw, Warn };
+
 struct Environment {
   std::optional<Mode> mode;
   std::optional<int> threads;
   CpuTarget cpu_target = CpuTarget::Baseline;
   bool trace = false;
+  Compare compare = Compare::Off;
 };
 
 // Throws if a TRINE_* variable is bad.
@@ -23,6 +26,20 @@ inline const Environment& environment() {
   static const Environment settings = read_environment();
   return settings;
 }
+
+// While this lives, the thread is in the second run of TRINE_COMPARE, and has the baseline target.
+class ReferenceRun {
+ public:
+  ReferenceRun() { active_ = true; }
+  ReferenceRun(const ReferenceRun&) = delete;
+  ReferenceRun& operator=(const ReferenceRun&) = delete;
+  ~ReferenceRun() { active_ = false; }
+
+  static bool is_active() { return active_; }
+
+ private:
+  static inline constinit thread_local bool active_ = false;
+};
 
 std::string_view name_of(CpuTarget target);
 

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 #include <span>
+#include <vector>
 
 #include <trine/backend/reduce_job.hpp>
 #include <trine/core/error.hpp>
@@ -15,6 +16,18 @@
 
 namespace trine::detail {
 
+namespace {
+
+// g++ and clang write `... [with T = Name]` and `... [T = Name]`.
+std::string_view type_in(std::string_view signature) {
+  constexpr std::string_view marker = "T = ";
+  const std::size_t found = signature.find(marker);
+  if (found == std::string_view::npos) return signature;
+  return signature.substr(found + marker.size(), signature.size() - found - marker.size() - 1);
+}
+
+}  // namespace
+
 std::string quoted(std::string_view text) { return fmt::format("{:?}", text); }
 
 std::string describe(const Shape& shape) {
@@ -25,6 +38,22 @@ std::string describe(const Shape& shape) {
 std::string describe(const Storage* storage) {
   if (storage == nullptr) return "the user's memory";
   return label_of(storage).empty() ? "an Array" : "Array " + quoted(label_of(storage));
+}
+
+std::string describe(const CallName& name) {
+  constexpr std::string_view function = "trine::detail::FunctionRoutine";
+  std::vector<std::string> types;
+  for (const char* signature : {name.routine_type, name.operator_type}) {
+    if (signature == nullptr) continue;
+    const std::string_view type = type_in(signature);
+    if (type.starts_with(function)) {
+      types.push_back(fmt::format("trine::fn{}", type.substr(function.size())));
+    } else if (!type.starts_with("trine::detail::")) {
+      types.emplace_back(type);
+    }
+  }
+  return types.empty() ? name.verb
+                       : fmt::format("{} with {}", name.verb, fmt::join(types, " and "));
 }
 
 std::string describe_argument(int position, const Storage* storage) {
@@ -42,26 +71,29 @@ const char* lasting_name(const Region& region) {
 
 void fail(ErrorCode code, const char* message) { throw Error(code, message); }
 
-void throw_fault(const Fault& fault) {
+std::string describe(const Fault& fault) {
   if (fault.kind == FaultKind::Offsets) {
-    raise(ErrorCode::OutOfRange, "{}: the offsets of row {} decrease, or overrun the {} values",
-          fault.subject, fault.value, fault.bound);
+    return fmt::format("{}: the offsets of row {} decrease, or overrun the {} values",
+                       fault.subject, fault.value, fault.bound);
   }
   if (fault.kind == FaultKind::Radius) {
-    raise(ErrorCode::OutOfRange, "offset {} is outside the window on {}, whose radius is {}",
-          fault.value, fault.subject, fault.bound);
+    return fmt::format("offset {} is outside the window on {}, whose radius is {}", fault.value,
+                       fault.subject, fault.bound);
   }
   if (fault.kind == FaultKind::Block) {
-    raise(ErrorCode::OutOfRange, "index {} of {} is outside the block that starts at {}",
-          fault.value, fault.subject, fault.bound);
+    return fmt::format("index {} of {} is outside the block that starts at {}", fault.value,
+                       fault.subject, fault.bound);
   }
   if (fault.kind == FaultKind::Thread) {
-    raise(ErrorCode::OutOfRange, "the per_thread value of thread {} was used {}", fault.value,
-          fault.bound < 0 ? "between phases" : fmt::format("by thread {}", fault.bound));
+    return fmt::format(
+        "the per_thread value of thread {} was used {}", fault.value,
+        fault.bound < 0 ? "between phases" : fmt::format("by thread {}", fault.bound));
   }
-  raise(ErrorCode::OutOfRange, "index {} is outside {}, whose extent is {}", fault.value,
-        fault.subject, fault.bound);
+  return fmt::format("index {} is outside {}, whose extent is {}", fault.value, fault.subject,
+                     fault.bound);
 }
+
+void throw_fault(const Fault& fault) { throw FaultError(fault); }
 
 void throw_shape_mismatch(const char* verb, const DeclaredShape& first,
                           const DeclaredShape& second) {

@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <compare>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <trine/backend/job.hpp>
 #include <trine/core/error.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/memory/region.hpp>
@@ -27,6 +29,27 @@ std::string describe(const Shape& shape);
 
 // Such as `Array "heat"`, or `an Array`. A null storage is the user's memory.
 std::string describe(const Storage* storage);
+
+// What is left of a job once it has gone. Its text lasts as long as the process.
+struct CallName {
+  const char* verb = nullptr;
+  const char* routine_type = nullptr;
+  const char* operator_type = nullptr;
+
+  static CallName of(const Job& job) { return {job.verb, job.routine_type, job.operator_type}; }
+  friend std::strong_ordering operator<=>(const CallName&, const CallName&) = default;
+};
+
+// Such as `reduce with Energy and trine::Max`.
+std::string describe(const CallName& name);
+
+std::string describe(const Fault& fault);
+
+// What throw_fault throws.
+struct FaultError : Error {
+  explicit FaultError(const Fault& met) : Error(ErrorCode::OutOfRange, describe(met)), fault(met) {}
+  Fault fault;
+};
 
 // Such as `argument 2 ("heat")`.
 std::string describe_argument(int position, const Storage* storage);

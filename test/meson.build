@@ -25,7 +25,13 @@ subdir('scan')
 
 cpp.has_header('doctest/doctest.h', required: true)
 test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
-test_runner = static_library('runner', 'support/runner.cpp', cpp_args: test_flags)
+test_runner = static_library(
+  'runner',
+  'support/runner.cpp',
+  'support/stand_in.cpp',
+  cpp_args: test_flags,
+  dependencies: [trine_dep, fmt_dep],
+)
 test_main = static_library('main', 'support/main.cpp', cpp_args: test_flags)
 skip = find_program('support/skip')
 

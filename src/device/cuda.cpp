@@ -7,21 +7,48 @@
 #include <deque>
 #include <limits>
 #include <mutex>
+#include <set>
 
 #include "device/device.hpp"
+#include "device/recent_calls.hpp"
 #include "message.hpp"
 #include "platform.hpp"
 #include "trace.hpp"
 
 namespace trine::detail {
 
+namespace {
+
+// Empty unless the error is that of a kernel that has crashed.
+std::string explain_crash(cudaError_t error) {
+  const bool bad_address = error == cudaErrorIllegalAddress ||
+                           error == cudaErrorMisalignedAddress ||
+                           error == cudaErrorInvalidAddressSpace || error == cudaErrorInvalidPc;
+  if (!bad_address && error != cudaErrorLaunchFailure && error != cudaErrorIllegalInstruction &&
+      error != cudaErrorAssert && error != cudaErrorHardwareStackError) {
+    return {};
+  }
+  const std::string& calls = calls_under_way_at_crash();
+  if (calls.empty()) return ". No call of Trine was under way";
+  return fmt::format(
+      ". Calls that were under way: {}.{} With TRINE_TRACE=1 each call waits, so that only one is "
+      "named",
+      calls,
+      bad_address ? " The usual cause is a host pointer, View or container that a routine "
+                    "has captured or that lies in a plain value; pass the data as whole(x). "
+                    "An index out of range, which TRINE_CHECKED finds, is another."
+                  : "");
+}
+
+}  // namespace
+
 void check_cuda(int status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // the failure is Trine's, so the user must not find it there
   const auto error = static_cast<cudaError_t>(status);
   raise(error == cudaErrorMemoryAllocation ? ErrorCode::OutOfMemory : ErrorCode::Device,
-        "the GPU reported an error while {}: {} ({})", action, cudaGetErrorString(error),
-        cudaGetErrorName(error));
+        "the GPU reported an error while {}: {} ({}){}", action, cudaGetErrorString(error),
+        cudaGetErrorName(error), explain_crash(error));
 }
 
 namespace {
@@ -39,6 +66,10 @@ Function* driver_function(const char* name) {
 struct Driver {
   decltype(&cuDevicePrimaryCtxRetain) retain =
       driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
+  decltype(&cuDevicePrimaryCtxRelease) release =
+      driver_function<decltype(cuDevicePrimaryCtxRelease)>("cuDevicePrimaryCtxRelease");
+  decltype(&cuCtxEnablePeerAccess) enable_peer =
+      driver_function<decltype(cuCtxEnablePeerAccess)>("cuCtxEnablePeerAccess");
   decltype(&cuCtxPushCurrent) push =
       driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent");
   decltype(&cuCtxPopCurrent) pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent");
@@ -63,6 +94,29 @@ class Current {
  private:
   bool pushed_;  // if not, the call that follows reports why
 };
+
+// Also permits the calls that would otherwise break a stream capture of the user's, in any thread.
+// They concern only Trine's own memory, streams and events, which are never captured.
+class CurrentBesideCapture : Current {
+ public:
+  explicit CurrentBesideCapture(CUcontext context) : Current(context) {
+    cudaThreadExchangeStreamCaptureMode(&mode_);
+  }
+  ~CurrentBesideCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+CUcontext retain_context(int ordinal) {
+  CUcontext context = nullptr;
+  const CUresult status = driver().retain(&context, ordinal);
+  if (status != CUDA_SUCCESS) {
+    raise(ErrorCode::ModeUnavailable, "parallel-gpu cannot run: device {} did not start: {}",
+          ordinal, cudaGetErrorString(static_cast<cudaError_t>(status)));
+  }
+  return context;
+}
 
 struct Census {
   ForkWatch watch;
@@ -101,6 +155,8 @@ class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int ordinal) : ordinal_(ordinal) {}
 
+  [[nodiscard]] int ordinal() const override { return ordinal_; }
+
   std::string name() override {
     cudaDeviceProp properties{};
     check_cuda(cudaGetDeviceProperties(&properties, ordinal_), "reading its properties");
@@ -112,7 +168,7 @@ class CudaDevice final : public Device {
   Index free_bytes() override { return sizes().free; }
 
   std::byte* allocate(Index bytes) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     void* block = nullptr;
     const cudaError_t status = cudaMalloc(&block, to_size(bytes));
     if (status == cudaErrorMemoryAllocation) {
@@ -124,12 +180,12 @@ class CudaDevice final : public Device {
   }
 
   void release(std::byte* block) noexcept override {
-    const Current current(context_);
+    const CurrentBesideCapture current(context_);
     cudaFree(block);
   }
 
   std::byte* allocate_pinned(Index bytes) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     void* block = nullptr;
     check_cuda(cudaHostAlloc(&block, to_size(bytes), cudaHostAllocPortable | cudaHostAllocMapped),
                "pinning host memory");
@@ -137,19 +193,19 @@ class CudaDevice final : public Device {
   }
 
   void release_pinned(std::byte* block) noexcept override {
-    const Current current(context_);
+    const CurrentBesideCapture current(context_);
     cudaFreeHost(block);
   }
 
   Stream create_stream() override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     Stream stream = nullptr;
     check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
     return stream;
   }
 
   Event create_event() override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     Event event = nullptr;
     check_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
     return event;
@@ -180,10 +236,9 @@ class CudaDevice final : public Device {
         });
   }
 
-  bool launch(Job& job, Piece& piece) override {
+  void launch(Job& job, Piece& piece) override {
     const Current current(context());
     job.run_on_device(piece);
-    return piece.result != nullptr;
   }
 
   void record(Stream stream, Event event) override {
@@ -197,23 +252,84 @@ class CudaDevice final : public Device {
   }
 
   bool is_done(Stream stream) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     return is_finished(cudaStreamQuery(stream));
   }
 
   bool is_done(Event event) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     return is_finished(cudaEventQuery(event));
   }
 
   void wait(Stream stream) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     is_finished(cudaStreamSynchronize(stream));
   }
 
   void wait(Event event) override {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     is_finished(cudaEventSynchronize(event));
+  }
+
+  void enable_peer_access(Device& peer) override {
+    if (&peer == this || !peer.runs_kernels()) return;
+    const std::scoped_lock lock(mutex_);
+    if (!peers_.insert(&peer).second) return;
+    const CUcontext other = static_cast<CudaDevice&>(peer).context();
+    const CurrentBesideCapture current(context());
+    // It fails if the user has enabled it, or if the two cannot; a copy works either way.
+    driver().enable_peer(other, 0);
+  }
+
+  // An event on the legacy stream also follows the per-thread streams and all other blocking ones.
+  void order_after_default_stream(Stream stream) override {
+    if (is_capturing(cudaStreamLegacy)) {
+      fail(ErrorCode::InvalidArgument,
+           "a call on a device_span waits for the default stream, which CUDA forbids while a "
+           "blocking stream is being captured");
+    }
+    const std::scoped_lock lock(mutex_);
+    if (default_stream_event_ == nullptr) default_stream_event_ = create_event();
+    record(cudaStreamLegacy, default_stream_event_);
+    order_after(stream, default_stream_event_);
+  }
+
+  bool is_capturing(Stream stream) override {
+    const Current current(context());
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
+    if (status == cudaErrorStreamCaptureImplicit) {
+      cudaGetLastError();
+      return true;
+    }
+    check_cuda(status, "examining a stream");
+    return capture != cudaStreamCaptureStatusNone;
+  }
+
+  [[nodiscard]] bool is_per_thread(Stream stream) const override {
+    return stream == cudaStreamPerThread;
+  }
+
+  std::string why_unreachable(const void* pointer) override {
+    if (pointer == nullptr) return "its pointer is null";
+    const CurrentBesideCapture current(context());
+    cudaPointerAttributes found{};
+    check_cuda(cudaPointerGetAttributes(&found, pointer), "examining a pointer");
+    int allowed = found.devicePointer == pointer ? 1 : 0;
+    if (found.type == cudaMemoryTypeDevice && found.device != ordinal_) {
+      if (allowed != 0) cudaDeviceCanAccessPeer(&allowed, ordinal_, found.device);
+      if (allowed != 0) return {};
+      return fmt::format("its memory is on device {} and the call runs on device {}", found.device,
+                         ordinal_);
+    }
+    if (found.type == cudaMemoryTypeUnregistered)
+      cudaDeviceGetAttribute(&allowed, cudaDevAttrPageableMemoryAccess, ordinal_);
+    return allowed != 0 ? "" : "it points to host memory";
+  }
+
+  void while_current(FunctionRef<void()> action) override {
+    const Current current(context());
+    action();
   }
 
   [[nodiscard]] bool runs_kernels() const override { return true; }
@@ -227,7 +343,7 @@ class CudaDevice final : public Device {
   };
 
   Sizes sizes() {
-    const Current current(context());
+    const CurrentBesideCapture current(context());
     std::size_t free = 0;
     std::size_t total = 0;
     check_cuda(cudaMemGetInfo(&free, &total), "reading its free memory");
@@ -236,13 +352,7 @@ class CudaDevice final : public Device {
 
   CUcontext context() {
     if (watch_.in_forked_child()) throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
-    std::call_once(started_, [&] {
-      const CUresult status = driver().retain(&context_, ordinal_);
-      if (status != CUDA_SUCCESS) {
-        raise(ErrorCode::ModeUnavailable, "parallel-gpu cannot run: device {} did not start: {}",
-              ordinal_, cudaGetErrorString(static_cast<cudaError_t>(status)));
-      }
-    });
+    std::call_once(started_, [&] { context_ = retain_context(ordinal_); });
     return context_;
   }
 
@@ -250,6 +360,10 @@ class CudaDevice final : public Device {
   ForkWatch watch_;
   std::once_flag started_;
   CUcontext context_ = nullptr;
+
+  std::mutex mutex_;  // guards the rest
+  Event default_stream_event_ = nullptr;
+  std::set<const Device*> peers_;
 };
 
 }  // namespace
@@ -268,6 +382,33 @@ std::string why_no_cuda() {
            "which does not survive a fork";
   }
   return {};
+}
+
+std::string why_cannot_launch(const void* kernel) {
+  if (std::string why = why_no_cuda(); !why.empty()) return why;
+  static auto& mutex = *new std::mutex;
+  static auto& proven = *new std::set<const void*>;
+  const std::scoped_lock lock(mutex);
+  if (proven.contains(kernel)) return {};
+  cudaError_t status = cudaSuccess;
+  try {
+    const CurrentBesideCapture current(retain_context(0));
+    cudaFuncAttributes attributes{};
+    if (kernel != nullptr) status = cudaFuncGetAttributes(&attributes, kernel);
+    if (status != cudaSuccess) cudaGetLastError();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  // The program may be going to use another device, and must not then hold on to this one.
+  if (census().count > 1) driver().release(0);
+  if (status == cudaSuccess) {
+    proven.insert(kernel);
+    return {};
+  }
+  return fmt::format(
+      "parallel-gpu cannot run: device 0 ({}) cannot load this file's kernels: {}; check nvcc's "
+      "-arch, and that the driver is as new as nvcc",
+      cuda_device(0).name(), cudaGetErrorString(status));
 }
 
 int cuda_device_count() {

@@ -6,6 +6,7 @@
 
 #include <trine/backend/job.hpp>
 #include <trine/core/executor.hpp>
+#include <trine/core/function_ref.hpp>
 
 struct CUevent_st;
 
@@ -34,6 +35,7 @@ class Device {
   Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
 
+  [[nodiscard]] virtual int ordinal() const = 0;
   [[nodiscard]] virtual std::string name() = 0;
   [[nodiscard]] virtual Index total_bytes() = 0;
   [[nodiscard]] virtual Index free_bytes() = 0;
@@ -51,8 +53,7 @@ class Device {
   // These queue work. A copy's sides are in any device's memory or pinned, with the same offsets.
   virtual void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) = 0;
   virtual void zero(Stream stream, std::byte* to, const Runs& runs) = 0;
-  // Returns whether the job is to collect Piece::result afterwards.
-  virtual bool launch(Job& job, Piece& piece) = 0;
+  virtual void launch(Job& job, Piece& piece) = 0;
   virtual void record(Stream stream, Event event) = 0;
   virtual void order_after(Stream stream, Event event) = 0;
 
@@ -60,6 +61,18 @@ class Device {
   virtual bool is_done(Event event) = 0;
   virtual void wait(Stream stream) = 0;
   virtual void wait(Event event) = 0;
+
+  // Lets copies between the two bypass the host, where the hardware can.
+  virtual void enable_peer_access(Device& peer) = 0;
+
+  // For working beside the user's CUDA code.
+  virtual void order_after_default_stream(Stream stream) = 0;
+  [[nodiscard]] virtual bool is_capturing(Stream stream) = 0;
+  // Whether the handle stands for another stream in each thread.
+  [[nodiscard]] virtual bool is_per_thread(Stream stream) const = 0;
+  // Empty if a kernel can use the pointer.
+  [[nodiscard]] virtual std::string why_unreachable(const void* pointer) = 0;
+  virtual void while_current(FunctionRef<void()> action) = 0;
 
   // Whether it runs Job::run_on_device, and so needs a job with no device_obstacle.
   [[nodiscard]] virtual bool runs_kernels() const = 0;
@@ -70,6 +83,9 @@ class Device {
 
 // Empty if CUDA can run. This is the first thing that touches the driver.
 std::string why_no_cuda();
+
+// Empty if device 0 can be used and has code for the kernel, which may be null. Starts the device.
+std::string why_cannot_launch(const void* kernel);
 
 // These throw ModeUnavailable if CUDA cannot run.
 int cuda_device_count();

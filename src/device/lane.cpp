@@ -106,8 +106,7 @@ Lane::Handle Lane::take(Device& device, Index bytes) {
     std::erase(spare.lanes, lane.get());
   }
   if (!lane) lane.reset(new Lane(device));
-  lane->queue_.latest().finish();
-  *lane->queue_.fault() = {};  // of a call that failed for another reason first
+  lane->queue_.latest().wait();
   // Few sizes, since freeing pinned memory waits for the whole device.
   constexpr Index small = Index{256} << 10;
   if (lane->bytes_ < bytes) lane->resize(bytes <= small ? small : std::max(bytes, lane_bytes));

@@ -1,8 +1,10 @@
 #include "device/queue.hpp"
 
 #include <algorithm>
-#include <new>
-#include <utility>
+
+#include "device/recent_calls.hpp"
+#include "message.hpp"
+#include "trace.hpp"
 
 namespace trine::detail {
 namespace {
@@ -23,22 +25,17 @@ SpareQueues& spare_queues() {
 
 bool Fence::known_done() const { return queue == nullptr || queue->done_ >= serial; }
 
-bool Fence::done() const { return known_done() || queue->reach(serial, false); }
-
-void Fence::finish() const {
-  if (!known_done()) queue->reach(serial, true);
-}
+bool Fence::done() const { return known_done() || queue->reach(serial, Waiting::No); }
 
 void Fence::wait() const {
-  finish();
-  if (queue != nullptr) queue->throw_any_fault();
+  if (!known_done()) queue->reach(serial, Waiting::Yes);
 }
 
 Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
       stream_(kind == Kind::Borrowed ? nullptr : device.create_stream()),
-      fault_(::new(device.allocate_pinned(sizeof(Fault))) Fault) {}
+      faults_(device) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   const Kind kind = stream != nullptr ? Kind::Borrowed : Kind::Executor;
@@ -49,7 +46,7 @@ std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
     const std::scoped_lock lock(spare.mutex);
     const auto idle = std::ranges::find_if(spare.queues, [&](Queue* other) {
       return &other->device_ == &device && other->kind_ == kind && other->latest().done() &&
-             other->fault_->kind == FaultKind::None;
+             !other->faults_.has_untold_fault();
     });
     if (idle != spare.queues.end()) {
       queue = *idle;
@@ -60,6 +57,7 @@ std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   if (stream != nullptr) {
     const std::scoped_lock lock(queue->mutex_);
     queue->stream_ = stream;
+    queue->per_thread_ = device.is_per_thread(stream);
     queue->followed_.clear();
   }
   ++executor_queues_in_use;
@@ -70,6 +68,38 @@ std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
           }};
 }
 
+void Queue::refuse_capture(const char* verb) const {
+  if (!is_capturing()) return;
+  raise(
+      ErrorCode::InvalidArgument,
+      "{}: the executor's stream is being captured into a CUDA graph, which Trine does not support",
+      verb);
+}
+
+void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done) {
+  const auto launch_with = [&](Fault* slot, Fence& logged) {
+    const auto finish = [&] {
+      counters.kernel_launches += static_cast<std::uint64_t>(piece.launches);
+      logged = done = mark();
+    };
+    piece.stream = stream_;
+    piece.fault = slot;
+    note_launch(job, {this, marked_ + 1});
+    try {
+      device_.launch(job, piece);
+    } catch (...) {
+      finish();
+      throw;
+    }
+    finish();
+  };
+  if (job.may_fault) {
+    faults_.run(job.verb, suspects, launch_with);
+  } else {
+    launch_with(nullptr, done);
+  }
+}
+
 void Queue::separate() {
   if (executor_queues_in_use > 1 && done_ < marked_) record_latest();
 }
@@ -78,12 +108,18 @@ Fence Queue::mark() {
   if (kind_ != Kind::Borrowed) return {this, ++marked_};
   // The user may destroy the stream at any time after the call, so nothing can be left for later.
   const std::scoped_lock lock(mutex_);
+  // A fence stands for all earlier ones, which may be on other threads' streams.
+  if (per_thread_ && done_ < marked_)
+    device_.order_after(stream_,
+                        records_[(next_record_ + records_.size() - 1) % records_.size()].event);
   ++marked_;
   return {this, record().serial};
 }
 
 void Queue::order_after(const Fence& fence) {
-  if (fence.queue == this || fence.known_done()) return;
+  if (fence.known_done()) return;
+  if (per_thread_) return device_.order_after(stream_, fence.queue->event_for(fence.serial));
+  if (fence.queue == this) return;
   const auto followed = [&] { return std::ranges::find(followed_, fence.queue, &Fence::queue); };
   {
     const std::scoped_lock lock(mutex_);
@@ -97,10 +133,12 @@ void Queue::order_after(const Fence& fence) {
 }
 
 void Queue::drain() {
+  refuse_capture("wait");
   const std::uint64_t serial = marked_;
+  if (per_thread_) latest().wait();
   device_.wait(stream_);
   note_done(serial);
-  throw_any_fault();
+  faults_.throw_own_fault();
 }
 
 const Queue::Record* Queue::earliest_record_of(std::uint64_t serial) const {
@@ -129,7 +167,8 @@ Event Queue::event_for(std::uint64_t serial) {
   return found != nullptr ? found->event : record().event;
 }
 
-bool Queue::reach(std::uint64_t serial, bool waits) {
+bool Queue::reach(std::uint64_t serial, Waiting waiting) {
+  const bool waits = waiting == Waiting::Yes;
   Record target{nullptr, marked_};
   {
     const std::scoped_lock lock(mutex_);
@@ -149,20 +188,6 @@ void Queue::note_done(std::uint64_t serial) {
   std::uint64_t known = done_;
   while (known < serial && !done_.compare_exchange_weak(known, serial)) {
   }
-}
-
-void Queue::throw_any_fault() {
-  if (std::atomic_ref(fault_->kind).load() == FaultKind::None) return;
-  // Running kernels may still be reporting to the slot.
-  if (kind_ == Kind::Borrowed) {
-    reach(marked_, true);
-  } else {
-    device_.wait(stream_);
-  }
-  std::unique_lock lock(mutex_);
-  const Fault fault = std::exchange(*fault_, {});
-  lock.unlock();
-  if (fault.kind != FaultKind::None) throw_fault(fault);
 }
 
 }  // namespace trine::detail

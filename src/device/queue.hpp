@@ -8,27 +8,11 @@
 #include <mutex>
 #include <vector>
 
-#include <trine/core/guard.hpp>
-
 #include "device/device.hpp"
+#include "device/fault_log.hpp"
+#include "device/fence.hpp"
 
 namespace trine::detail {
-
-class Queue;
-
-// The work that a queue had been given at some moment. Queues last as long as the process.
-struct Fence {
-  Queue* queue = nullptr;
-  std::uint64_t serial = 0;
-
-  // Makes no device call, so it may be false for work that has finished.
-  [[nodiscard]] bool known_done() const;
-  [[nodiscard]] bool done() const;
-  // Waits, and leaves any Fault for its owner.
-  void finish() const;
-  // Waits, and throws any Fault that the queue's work met.
-  void wait() const;
-};
 
 // An event costs as much as a launch, so one is recorded only when another queue may need it.
 class Queue {
@@ -43,7 +27,15 @@ class Queue {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Stream stream() const { return stream_; }
   [[nodiscard]] bool borrowed() const { return kind_ == Kind::Borrowed; }
-  [[nodiscard]] Fault* fault() const { return fault_; }
+  [[nodiscard]] FaultLog& faults() { return faults_; }
+
+  [[nodiscard]] bool is_capturing() const { return borrowed() && device_.is_capturing(stream_); }
+  // Throws if the user is capturing the stream, where work would be recorded and not run.
+  void refuse_capture(const char* verb) const;
+
+  // Queues a piece, counts its kernels, and adds it to the suspects if it may fault. Sets `done`
+  // even if it throws.
+  void launch(Job& job, Piece& piece, Suspects& suspects, Fence& done);
 
   // Call before queuing a kernel, so that a wait for earlier work does not wait for that too.
   void separate();
@@ -54,7 +46,7 @@ class Queue {
   [[nodiscard]] Fence latest() { return {this, marked_}; }
   // What is queued from now on starts after the fence.
   void order_after(const Fence& fence);
-  // Waits for everything on the stream, whoever queued it.
+  // Waits for everything on the stream, whoever queued it. Throws this thread's fault, if any.
   void drain();
 
  private:
@@ -69,14 +61,14 @@ class Queue {
   const Record& record();
   Event event_for(std::uint64_t serial);
   // Waits for `serial`, or only asks, and returns whether it is done.
-  bool reach(std::uint64_t serial, bool waits);
+  bool reach(std::uint64_t serial, Waiting waiting);
   void note_done(std::uint64_t serial);
-  void throw_any_fault();
 
   Device& device_;
   Kind kind_;
   Stream stream_;
-  Fault* fault_;
+  bool per_thread_ = false;  // whether stream_ stands for another stream in each thread
+  FaultLog faults_;
   std::atomic<std::uint64_t> marked_{0};
   std::atomic<std::uint64_t> done_{0};
 

@@ -9,6 +9,7 @@
 #include "mpi/halo.hpp"
 #include "mpi/ranks.hpp"
 #include "mpi/transfer.hpp"
+#include "planner/admission.hpp"
 #include "planner/host_call.hpp"
 #include "planner/overlap.hpp"
 #include "residency/storage.hpp"
@@ -77,6 +78,7 @@ void Collective::admit(const Shape& shape, std::span<Access> accesses) {
     const std::scoped_lock lock(access.region.storage->mutex);
     refuse_live_view(inspection, access);
   }
+  admit_beside_user_code(inspection, ExecutorAccess::state(local()));
   expect(writes_ ? 1 : 0);
 }
 

@@ -11,6 +11,7 @@
 #include <trine/mpi/executor.hpp>
 
 #include "device/device.hpp"
+#include "executor.hpp"
 #include "mpi/ranks.hpp"
 #include "platform.hpp"
 
@@ -88,6 +89,11 @@ Executor::Executor(MPI_Comm communicator, const trine::Executor& local)
 int Executor::rank() const { return ranks_->rank; }
 int Executor::size() const { return ranks_->size; }
 const trine::Executor& Executor::local() const { return *ranks_->local; }
+
+int Executor::device() const {
+  const auto& workers = detail::ExecutorAccess::state(local()).workers;
+  return workers.empty() ? -1 : workers.front().queue->device().ordinal();
+}
 
 void Executor::together(detail::FunctionRef<void()> code) const {
   const detail::Collective call(*this, "together");

@@ -76,9 +76,15 @@ class Exchange {
       }
     }
     if (direct) wait(local_);  // MPI knows nothing of the stream
+    has_device_pointers_ = has_device_pointers_ || direct;
   }
 
-  void run() { messages_.exchange(); }
+  void run() {
+    const auto exchange = [&] { messages_.exchange(); };
+    if (!has_device_pointers_) return exchange();
+    // MPI reaches device memory through the calling thread's context.
+    ExecutorAccess::state(local_).workers.front().queue->device().while_current(exchange);
+  }
 
  private:
   static Region parent_rows(Region region, Range rows) {
@@ -120,8 +126,7 @@ class Exchange {
     const Index bytes = shape.size() * like.element_bytes;
     if (bytes == 0) return nullptr;
     if (!storage || storage->bytes() < bytes) {
-      constexpr std::size_t alignment = 256;  // a device's, which no element may exceed
-      storage = make_storage(shape, like.element_bytes, alignment, "halo");
+      storage = make_storage(shape, like.element_bytes, most_alignment, "halo");
     }
     room.storage = storage.get();
     return on_device ? lend(storage, bytes, Intent::Write, local_)
@@ -134,6 +139,7 @@ class Exchange {
   std::vector<HostBytes> fetched_;
   std::vector<Lease> leases_;
   std::size_t rooms_used_ = 0;
+  bool has_device_pointers_ = false;
 };
 
 // Collective. The cuts between the parents of each window.

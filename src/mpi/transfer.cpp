@@ -63,8 +63,7 @@ void HostBytes::commit() {
     const std::scoped_lock lock(region_.storage->mutex);
     region_.storage->end_host_write(footprint_);
   } else if (region_.on_device) {
-    upload(route_for(region_, base_, local_), footprint_.runs(),
-           [](Fence fence) { fence.finish(); });
+    upload(route_for(region_, base_, local_), footprint_.runs(), [](Fence fence) { fence.wait(); });
     note_transfer({nullptr, why}, Direction::ToDevice, footprint_.bytes());
   }
 }

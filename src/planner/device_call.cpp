@@ -8,6 +8,7 @@
 #include <trine/core/error.hpp>
 
 #include "device/lane.hpp"
+#include "message.hpp"
 #include "planner/host_call.hpp"
 #include "planner/pipeline.hpp"
 #include "planner/plan.hpp"
@@ -33,7 +34,7 @@ struct Launch {
   // If the call failed, a kernel may have yet to write the lane's buffer.
   ~Launch() {
     try {
-      if (lane) fence.finish();
+      if (lane) fence.wait();
     } catch (const Error&) {  // the device has failed, and runs nothing more
     }
   }
@@ -44,7 +45,7 @@ struct Launch {
   }
 };
 
-void start(Plan& plan, const Share& share, Launch& launch, bool& started) {
+void start(Plan& plan, const Share& share, Launch& launch, Suspects& suspects, bool& started) {
   Job& job = plan.job;
   plan.place(share, share.rows, job.placements);
   Piece piece{share.rows, job.placements.data(), plan.shares.size() == 1};
@@ -57,21 +58,21 @@ void start(Plan& plan, const Share& share, Launch& launch, bool& started) {
   for (const Fence& fence : launch.scratch.pending) launch.queue.order_after(fence);
   launch.queue.separate();
   const auto record = [&] {
-    launch.fence = launch.queue.mark();
     launch.scratch.note(launch.fence);
+    started = true;
+    plan.commit(share, launch.fence);
   };
   try {
-    launch.has_result = launch_piece(job, piece, launch.queue, started);
+    launch.queue.launch(job, piece, suspects, launch.fence);
   } catch (...) {
-    record();
-    if (piece.launches > 0) plan.commit(share, launch.fence);
+    if (piece.launches > 0) record();
     throw;
   }
+  launch.has_result = piece.result != nullptr;
   record();
-  plan.commit(share, launch.fence);
 }
 
-void start_all(Plan& plan, std::pmr::vector<Launch>& launches) {
+void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspects) {
   Job& job = plan.job;
   plan.reserve();
   launches.reserve(plan.shares.size());
@@ -85,17 +86,18 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches) {
       launch.lane = Lane::take(launch.queue.device(), static_cast<Index>(job.result_bytes));
     }
   }
-  plan.prepare();
+  plan.prepare(suspects);
   bool started = false;
   try {
     for (std::size_t i = 0; i < launches.size(); ++i) {
       if (i > 0 && job.cutting == Cutting::InOrder) launches[i - 1].finish(job);
-      start(plan, plan.shares[i], launches[i], started);
+      start(plan, plan.shares[i], launches[i], suspects, started);
     }
   } catch (...) {
     if (started) plan.mark_outputs_incomplete();
     throw;
   }
+  plan.set_suspects(suspects);
   // Another call may need this room before this one has been waited for.
   for (Launch& launch : launches) launch.scratch = {};
   plan.unlock_arrays();
@@ -123,7 +125,7 @@ void conclude(Job& job, const ExecutorState& state) {
   const Fence earlier[] = {queue.mark()};
   const Runs runs[] = {{0, bytes.size()}};
   upload({queue.device(), outcome->region.base + bytes.first, value.data(), earlier, 1}, runs,
-         [](Fence fence) { fence.finish(); });
+         [](Fence fence) { fence.wait(); });
   note_transfer({nullptr, "a result goes to the user's device memory"}, Direction::ToDevice,
                 bytes.size());
 }
@@ -135,8 +137,12 @@ void run_device_call(Job& job, const ExecutorState& state) {
   device.begin_range(job.verb);
   const std::unique_ptr<Device, decltype([](Device* ended) { ended->end_range(); })> range(&device);
 
+  if (job.surveys_device)
+    device.while_current([&] { job.survey_device(state.workers.front().queue->stream()); });
+
   SmallBuffer<512> buffer;
   std::pmr::vector<Launch> launches(&buffer);
+  Suspects suspects;
   bool concluded = false;
   with_room([&](bool exclusive) {
     launches.clear();
@@ -145,13 +151,19 @@ void run_device_call(Job& job, const ExecutorState& state) {
     if (plan.pipelined) {
       run_pipeline(plan);
     } else {
-      start_all(plan, launches);
+      start_all(plan, launches, suspects);
     }
   });
-  for (Launch& launch : launches) {
-    if (must_wait(job, launch)) launch.finish(job);
+  const bool waits =
+      std::ranges::any_of(launches, [&](const Launch& launch) { return must_wait(job, launch); });
+  if (waits) {
+    for (Launch& launch : launches) launch.finish(job);
+    if (const FailedLaunch* failed = suspects.settle(Waiting::Yes))
+      failed->raise_for(fmt::format("{}: an input", job.verb));
   }
   if (!concluded) conclude(job, state);
+  if (!waits) return;
+  for (Launch& launch : launches) launch.queue.faults().throw_own_fault();
 }
 
 }  // namespace trine::detail

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "message.hpp"
+#include "planner/admission.hpp"
 #include "residency/storage.hpp"
 
 namespace trine::detail {
@@ -19,11 +20,7 @@ bool place_plain_data(const Job& job, std::span<Placement> placements) {
   for (std::size_t i = 0; i < job.accesses.size(); ++i) {
     const Access& access = job.accesses[i];
     const Region& region = access.region;
-    if (region.on_device) {
-      raise(ErrorCode::InvalidArgument,
-            "{}: argument {} is a device_span, which only parallel-gpu can reach", job.verb,
-            access.position);
-    }
+    if (region.on_device) refuse_device_span(job, access);
     placements[i] = {region.storage != nullptr ? region.storage->plain_host() : region.base,
                      region.rows()};
     tracked = tracked || (region.storage != nullptr && placements[i].base == nullptr);

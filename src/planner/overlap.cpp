@@ -35,13 +35,7 @@ bool share_bytes(const Region& a, const Region& b) {
     }
     return true;
   }
-  const Footprint left = absolute(a);
-  const Footprint right = absolute(b);
-  for (Index i = 0, j = 0; i < left.interval_count() && j < right.interval_count();) {
-    if (!intersection(left.interval(i), right.interval(j)).empty()) return true;
-    ++(left.interval(i).last <= right.interval(j).last ? i : j);
-  }
-  return false;
+  return absolute(a).intersects(absolute(b));
 }
 
 // Whether the two map every piece of the call to the same rows.

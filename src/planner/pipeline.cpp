@@ -24,6 +24,7 @@ struct Slot {
   Block block;
   Range rows{};  // empty while the slot is free
   Fence computed{};
+  Suspects suspects{};
   bool has_result = false;
 };
 
@@ -52,7 +53,8 @@ class Pipeline {
     plan.reserve();
     for (Feeder& feeder : feeders_) open_slots(feeder);
     prepare_host_data();
-    plan.prepare();
+    Suspects none;  // a pipeline waits until its inputs are beyond doubt
+    plan.prepare(none);
   }
 
   void run() {
@@ -70,6 +72,7 @@ class Pipeline {
     for (const Share& share : plan_.shares) plan_.commit(share, {});
     for_each_staged_output(
         [](Storage& storage, const Footprint& all) { storage.end_host_write(all); });
+    plan_.set_suspects({});
     plan_.return_results();
     if (trial_)
       trial_->finish(Clock::now() - start,
@@ -256,8 +259,14 @@ class Pipeline {
     Piece piece{rows, job_.placements.data(), rows == plan_.all_rows()};
     piece.scratch = device + feeder.staged_bytes;
     if (job_.result_bytes > 0) piece.result = pinned + feeder.staged_bytes;
-    slot.has_result = launch_piece(job_, piece, queue, started_);
-    slot.computed = queue.mark();
+    try {
+      queue.launch(job_, piece, slot.suspects, slot.computed);
+    } catch (...) {
+      started_ = started_ || piece.launches > 0;
+      throw;
+    }
+    started_ = true;
+    slot.has_result = piece.result != nullptr;
     if (job_.cutting == Cutting::InOrder) queue.record_latest();
 
     for_each_download(rows, [&](const Operand&, const Footprint& footprint, Index shift) {
@@ -281,6 +290,8 @@ class Pipeline {
   void collect(const Flight& flight) {
     Slot& slot = flight.slot;
     slot.computed.wait();
+    failed_ = slot.suspects.settle(Waiting::No);
+    if (failed_ != nullptr) failed_->raise_for(job_.verb);
     if (std::exchange(slot.has_result, false))
       job_.collect(slot.rows, slot.lane->buffer() + flight.feeder.staged_bytes);
   }
@@ -326,8 +337,8 @@ class Pipeline {
 
   // Nothing may still be running when the slots and the locks are given up.
   void abandon() {
-    if (started_) plan_.mark_outputs_incomplete();
-    for (const Flight& flight : flights_) flight.slot.lane->queue().mark().finish();
+    if (started_) plan_.mark_outputs_incomplete(failed_);
+    for (const Flight& flight : flights_) flight.slot.lane->queue().mark().wait();
   }
 
   Plan& plan_;
@@ -337,29 +348,12 @@ class Pipeline {
   std::deque<Flight> flights_;          // oldest first
   std::optional<SharingTrial> trial_;
   std::optional<Balance> balance_;
+  const FailedLaunch* failed_ = nullptr;
   bool started_ = false;  // whether any output may have changed
 };
 
 }  // namespace
 
 void run_pipeline(Plan& plan) { Pipeline(plan).run(); }
-
-bool launch_piece(Job& job, Piece& piece, Queue& queue, bool& started) {
-  piece.stream = queue.stream();
-  piece.fault = queue.fault();
-  const auto count = [&] {
-    counters.kernel_launches += static_cast<std::uint64_t>(piece.launches);
-  };
-  try {
-    const bool has_result = queue.device().launch(job, piece);
-    started = true;
-    count();
-    return has_result;
-  } catch (...) {
-    started = started || piece.launches > 0;
-    count();
-    throw;
-  }
-}
 
 }  // namespace trine::detail

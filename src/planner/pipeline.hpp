@@ -13,7 +13,4 @@ inline constexpr Index pipeline_bytes = pieces_in_flight * lane_bytes;
 // Runs a pipelined plan to its end. Throws NoRoom only before anything has run.
 void run_pipeline(Plan& plan);
 
-// Queues the piece, and counts its kernels. Sets `started` unless it fails with nothing queued.
-bool launch_piece(Job& job, Piece& piece, Queue& queue, bool& started);
-
 }  // namespace trine::detail

@@ -261,12 +261,14 @@ void Plan::reserve() {
   }
 }
 
-void Plan::prepare() {
+void Plan::prepare(Suspects& suspects) {
   for (const Share& share : shares) {
     for (const Operand& operand : operands) {
       if (operand.path != Path::Resident) continue;
       const Footprint footprint = operand.footprint(share.rows);
       if (footprint.empty()) continue;
+      operand.storage->settle(footprint, pipelined ? Waiting::Yes : Waiting::No,
+                              operand.access.reads() ? &suspects : nullptr);
       operand.storage->prepare(*share.worker.memory, footprint, operand.access.intent,
                                *share.worker.queue, state.threads);
     }
@@ -291,6 +293,13 @@ void Plan::commit(const Share& share, const Fence& fence) {
   }
 }
 
+void Plan::set_suspects(const Suspects& suspects) {
+  for (const Access& access : job.accesses) {
+    if (access.writes() && access.region.storage != nullptr)
+      access.region.storage->set_suspects(Footprint(access.region), suspects);
+  }
+}
+
 void Plan::return_results() {
   for (const Operand& operand : operands) {
     const Access& access = operand.access;
@@ -301,10 +310,10 @@ void Plan::return_results() {
   }
 }
 
-void Plan::mark_outputs_incomplete() {
+void Plan::mark_outputs_incomplete(const FailedLaunch* cause) {
   for (const Access& access : job.accesses) {
     if (access.writes() && access.region.storage != nullptr) {
-      access.region.storage->mark_incomplete(Footprint(access.region));
+      access.region.storage->mark_incomplete(Footprint(access.region), cause);
     }
   }
 }

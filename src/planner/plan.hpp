@@ -52,16 +52,18 @@ class Plan {
 
   // Allocates the resident operands in every share's memory.
   void reserve();
-  // Makes them current there, in the order of each worker's queue.
-  void prepare();
+  // Makes them current there, in the order of each worker's queue. Adds the inputs' suspects.
+  void prepare(Suspects& suspects);
   // Fills in every placement but the staged ones, for some rows of a share.
   void place(const Share& share, Range rows, std::span<Placement> placements) const;
   // Records that the share has been queued up to the fence.
   void commit(const Share& share, const Fence& fence);
+  // Records which launches the outputs depend on.
+  void set_suspects(const Suspects& suspects);
   // Brings resident results back to the user's memory.
   void return_results();
   // After a failure that may have left any of the outputs half written.
-  void mark_outputs_incomplete();
+  void mark_outputs_incomplete(const FailedLaunch* cause = nullptr);
   void unlock_arrays() { locks_.clear(); }
 
   // The Outcome operand, if a device is to write it.

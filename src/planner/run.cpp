@@ -4,9 +4,11 @@
 #include <trine/backend/availability.hpp>
 #include <trine/backend/job.hpp>
 
+#include "checks/compare.hpp"
 #include "environment.hpp"
 #include "executor.hpp"
 #include "message.hpp"
+#include "planner/admission.hpp"
 #include "planner/device_call.hpp"
 #include "planner/host_call.hpp"
 #include "planner/overlap.hpp"
@@ -30,34 +32,18 @@ const ExecutorState& gpu_state_for(Where where, const Job& job) {
   return state;
 }
 
-// A call of no data that lets another job look at the device.
-class Survey final : public Job {
- public:
-  explicit Survey(Job& job) : Job(job.verb), job_(job) {
-    shape = Shape{1};
-    cutting = Cutting::Never;
-  }
-
-  void run_on_host(Piece& /*piece*/) override {}
-  void run_on_device(Piece& piece) override { job_.survey_device(piece.stream); }
-
- private:
-  Job& job_;
-};
-
-void run_on_gpu(Where where, Job& job) {
+// Throws unless the job can run. Returns the executor's state in the GPU mode.
+TRINE_INLINE const ExecutorState* admit(Where where, Job& job) {
+  if (job.accesses.size() > 1) check_overlaps(job);
+  if (where.mode() != Mode::ParallelGpu) return nullptr;
   const ExecutorState& state = gpu_state_for(where, job);
-  if (job.surveys_device) {
-    Survey survey(job);
-    run_device_call(survey, state);
-  }
-  run_device_call(job, state);
+  admit_beside_user_code(job, state);
+  return &state;
 }
 
-TRINE_INLINE void dispatch(Where where, Job& job) {
-  if (job.accesses.size() > 1) check_overlaps(job);
-  if (where.mode() == Mode::ParallelGpu) {
-    run_on_gpu(where, job);
+TRINE_INLINE void dispatch(Where where, Job& job, const ExecutorState* gpu) {
+  if (gpu != nullptr) {
+    run_device_call(job, *gpu);
     return;
   }
   const int threads = where.mode() == Mode::SingleCpu ? 1 : ExecutorAccess::state(where).threads;
@@ -66,20 +52,30 @@ TRINE_INLINE void dispatch(Where where, Job& job) {
 }
 
 // Apart, so that the usual call does not pay for its frame.
-TRINE_NOINLINE void dispatch_and_trace(Where where, Job& job) {
-  const auto start = std::chrono::steady_clock::now();
-  dispatch(where, job);
-  wait(where);  // so that the time is the work's
-  trace_call(job.verb, where.mode(), job.shape.size(), std::chrono::steady_clock::now() - start);
+TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState* gpu) {
+  const auto run_and_wait = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    dispatch(where, job, gpu);
+    wait(where);  // so that the time, and any error, is this call's
+    if (environment().trace)
+      trace_call(job.verb, where.mode(), job.shape.size(),
+                 std::chrono::steady_clock::now() - start);
+  };
+  if (environment().compare == Compare::Off) return run_and_wait();
+  if (gpu == nullptr) admit_beside_user_code(job, ExecutorAccess::state(where));
+  run_and_compare(job, where.mode(), gpu != nullptr ? gpu->workers.front().queue.get() : nullptr,
+                  run_and_wait);
 }
 
 }  // namespace
 
 void run(Where where, Job& job) {
-  if (environment().trace) {
-    dispatch_and_trace(where, job);
+  const Environment& settings = environment();
+  const ExecutorState* gpu = admit(where, job);
+  if (settings.trace || settings.compare != Compare::Off) {
+    dispatch_observed(where, job, gpu);
   } else {
-    dispatch(where, job);
+    dispatch(where, job, gpu);
   }
 }
 

@@ -61,6 +61,20 @@ class Footprint {
     return {first, first + runs_.bytes};
   }
 
+  [[nodiscard]] bool intersects(const Footprint& other) const {
+    if (intersection(hull(), other.hull()).empty()) return false;
+    for (Index i = 0, j = 0; i < interval_count() && j < other.interval_count();) {
+      if (!intersection(interval(i), other.interval(j)).empty()) return true;
+      ++(interval(i).last <= other.interval(j).last ? i : j);
+    }
+    return false;
+  }
+
+  // May be false where one box lies in another.
+  [[nodiscard]] bool surely_covers(const Footprint& other) const {
+    return *this == other || (bytes() == hull().size() && hull().contains(other.hull()));
+  }
+
   [[nodiscard]] std::vector<Runs> runs() const {
     std::vector<Runs> result;
     for (Index plane = 0; plane < planes_; ++plane) {

@@ -56,12 +56,15 @@ Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where
   const ExecutorState& state = ExecutorAccess::state(where);
   const Worker& worker = state.workers.front();
   stream_ = worker.queue->stream();
+  device_ = worker.queue->device().ordinal();
+  worker.queue->refuse_capture("device pointer");
   if (bytes == 0) return;
   const Footprint all(Range{0, bytes});
   Storage* const own[] = {storage.get()};
   with_room([&](bool exclusive) {
     const std::scoped_lock lock(storage->mutex);
     refuse_conflict(*storage, intent);
+    storage->settle(all, Waiting::Yes);  // what other code makes of the data cannot be followed
     const Allowance allowance{capacity_of(*worker.memory, state, exclusive), own, state.threads,
                               exclusive};
     if (bytes > allowance.capacity)
@@ -86,7 +89,8 @@ Lease::~Lease() {
   if (memory_ == nullptr) return;
   const Footprint all(Range{0, bytes_});
   try {
-    storage_->commit(*memory_, all, intent_, queue_->mark());
+    storage_->commit(*memory_, all, intent_,
+                     queue_->is_capturing() ? queue_->latest() : queue_->mark());
   } catch (const Error&) {
     if (intent_ != Intent::Read) storage_->mark_incomplete(all);
   }

@@ -120,7 +120,7 @@ bool Memory::release_oldest_cached(Index keep_bytes) {
   for (const Cached& each : cache_) cached_bytes += each.bytes;
   if (cached_bytes <= keep_bytes) return false;
   const Cached& oldest = cache_.front();
-  for (const Fence& fence : oldest.pending) fence.finish();
+  for (const Fence& fence : oldest.pending) fence.wait();
   device_.release(oldest.data);
   held_ -= oldest.bytes;
   counters.device_bytes_allocated -= static_cast<std::uint64_t>(oldest.bytes);

@@ -63,6 +63,12 @@ void Storage::Replica::visit_conflicts(Range bytes, bool writes, const Visit& vi
   }
 }
 
+void Storage::Replica::download_to(std::byte* host_base, std::span<const Runs> runs,
+                                   int threads) const {
+  visit_conflicts(hull_of(runs), false, [](const Fence& fence) { fence.wait(); });
+  download({memory.device(), base(), host_base, {}, threads}, runs);
+}
+
 Block Storage::Replica::take_block() {
   for (const Use& use : uses) block.note(use.fence);
   uses.clear();
@@ -108,11 +114,19 @@ std::byte* Storage::host() {
 }
 
 void Storage::fetch(const Footprint& footprint, const char* why, int threads) {
+  settle(footprint, Waiting::Yes);
   host();
   for (const Missing& part : missing(footprint, host_copy)) {
     download_from(*part.source, part.runs, why, threads);
   }
   validity_.update(footprint, all_copies, host_copy);
+}
+
+void Storage::copy_out(const Footprint& footprint, std::byte* base) {
+  settle(footprint, Waiting::Yes);
+  if (host_ != nullptr) copy_on_host(base, host_, footprint.runs(), 1);
+  for (const Missing& part : missing(footprint, host_copy))
+    part.source->download_to(base, part.runs, 1);
 }
 
 void Storage::begin_host_write(const Footprint& footprint) {
@@ -121,12 +135,38 @@ void Storage::begin_host_write(const Footprint& footprint) {
 }
 
 void Storage::end_host_write(const Footprint& footprint) {
+  settle(footprint, Waiting::No);
   validity_.update(footprint, 0, host_copy);
+  set_suspects(footprint, {});
   refresh_plain_host();
 }
 
-void Storage::mark_incomplete(const Footprint& footprint) {
+void Storage::mark_incomplete(const Footprint& footprint, const FailedLaunch* cause) {
   validity_.update(footprint, 0, 0);
+  cause_ = cause;
+  refresh_plain_host();
+}
+
+void Storage::settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled) {
+  if (doubts_.empty()) return;
+  for (Doubt& doubt : doubts_) {
+    if (!doubt.footprint.intersects(footprint)) continue;
+    if (const FailedLaunch* failed = doubt.suspects.settle(waiting)) {
+      mark_incomplete(doubt.footprint, failed);
+      doubt.suspects = {};
+    }
+    if (unsettled != nullptr) unsettled->add(doubt.suspects);
+  }
+  std::erase_if(doubts_, [](const Doubt& doubt) { return doubt.suspects.empty(); });
+  refresh_plain_host();
+}
+
+void Storage::set_suspects(const Footprint& footprint, const Suspects& suspects) {
+  if (doubts_.empty() && suspects.empty()) return;
+  std::erase_if(doubts_, [&](const Doubt& old) { return footprint.surely_covers(old.footprint); });
+  if (!suspects.empty() && !footprint.empty()) doubts_.push_back({footprint, suspects});
+  // Each call walks the list, so it is kept short.
+  if (doubts_.size() > fault_slots) settle(Footprint(Range{0, bytes_}), Waiting::Yes);
   refresh_plain_host();
 }
 
@@ -224,6 +264,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, Copie
   std::vector<Missing> result;
   validity_.visit_missing(footprint, copy, [&](Range part, Copies copies) {
     if (copies == 0) {
+      if (cause_ != nullptr) cause_->raise_for(describe(this));
       raise(ErrorCode::Incomplete,
             "{} was left incomplete by a call that failed; write it again with out()",
             describe(this));
@@ -241,8 +282,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, Copie
 
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
-  source.visit_conflicts(hull_of(runs), false, [](const Fence& fence) { fence.wait(); });
-  download({source.memory.device(), source.base(), host(), {}, threads}, runs);
+  source.download_to(host(), runs, threads);
   note_transfer({this, why}, Direction::ToHost, total_of(runs));
 }
 
@@ -262,7 +302,11 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
     note_transfer({this, why}, Direction::ToDevice, total_of(missing.runs));
     return;
   }
-  if (source != nullptr) source->visit_conflicts(bytes, false, add_conflict);
+  if (source != nullptr) {
+    source->visit_conflicts(bytes, false, add_conflict);
+    device.enable_peer_access(source->memory.device());
+    source->memory.device().enable_peer_access(device);
+  }
   for (const Fence& fence : conflicts) queue.order_after(fence);
   for (const Runs& runs : missing.runs) {
     if (source != nullptr) {
@@ -279,8 +323,8 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
 }
 
 void Storage::refresh_plain_host() {
-  const bool plain =
-      replicas_.empty() && read_leases_ + write_leases_ == 0 && validity_.is_everywhere(host_copy);
+  const bool plain = replicas_.empty() && doubts_.empty() && read_leases_ + write_leases_ == 0 &&
+                     validity_.is_everywhere(host_copy);
   plain_host_.store(plain ? host_ : nullptr, std::memory_order_release);
 }
 

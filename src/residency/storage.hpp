@@ -47,10 +47,18 @@ class Storage : public std::enable_shared_from_this<Storage> {
   std::byte* host();
   // Makes the footprint current on the host, and waits for it.
   void fetch(const Footprint& footprint, const char* why, int threads);
+  // Copies the footprint to zeroed host memory with the same offsets, and changes nothing.
+  void copy_out(const Footprint& footprint, std::byte* base);
   // Call before the host writes: afterwards no device's copy of the footprint is current.
   void begin_host_write(const Footprint& footprint);
   void end_host_write(const Footprint& footprint);
-  void mark_incomplete(const Footprint& footprint);
+  void mark_incomplete(const Footprint& footprint, const FailedLaunch* cause = nullptr);
+
+  // Marks as incomplete what a failed launch has written, if that meets the footprint. Adds the
+  // launches that are still in doubt to `unsettled`, unless that is null.
+  void settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled = nullptr);
+  // The footprint has been written, and is right unless one of the suspects fails.
+  void set_suspects(const Footprint& footprint, const Suspects& suspects);
 
   // The bytes that are allocated in a memory.
   [[nodiscard]] Range span_in(const Memory& memory) const;
@@ -91,6 +99,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
     // Visits the fences that an access must wait for.
     template <class Visit>
     void visit_conflicts(Range bytes, bool writes, const Visit& visit) const;
+    void download_to(std::byte* host_base, std::span<const Runs> runs, int threads) const;
     // Gives up the block, with the work that still uses it.
     Block take_block();
   };
@@ -99,6 +108,11 @@ class Storage : public std::enable_shared_from_this<Storage> {
   struct Missing {
     Replica* source;  // null for the host
     std::vector<Runs> runs;
+  };
+
+  struct Doubt {
+    Footprint footprint;
+    Suspects suspects;
   };
 
   Replica* replica_in(const Memory& memory);
@@ -114,6 +128,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   HostBuffer buffer_;
   std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
   Validity validity_;
+  std::vector<Doubt> doubts_;
+  const FailedLaunch* cause_ = nullptr;  // of what was last left incomplete, if that was a fault
   std::list<Replica> replicas_;
   int read_leases_ = 0;
   int write_leases_ = 0;

@@ -34,6 +34,12 @@ struct Store {
   TRINE_HD void operator()(float& cell) const { cell = target != nullptr ? (*target = 1) : 2; }
 };
 
+// Gives another value each time.
+struct Drift {
+  float* calls;
+  TRINE_HD void operator()(float& cell) const { cell = ++*calls; }
+};
+
 Array<float> global(1000, "global");
 
 long thread_count() {
@@ -85,8 +91,15 @@ void run_scenario(const std::string& name, Mode mode) {
     Array<float> labelled(std::vector(5, 1.F), "a {} %s\n");
     trine::for_each(mode, Store{}, trine::inout(labelled));
     trine::sum(Mode::SingleCpu, labelled);
+  } else if (name == "drift") {
+    float calls = 0;
+    for (int round = 0; round < 3; ++round)
+      trine::for_each(mode, Drift{&calls}, trine::out(global));
   } else if (name == "fork") {
     report_fork(mode);
+  } else if (name == "default") {
+    std::printf("%s\n%s\n", to_string(mode).c_str(),
+                trine::why_unavailable(Mode::ParallelGpu).c_str());
   } else if (name == "fault") {
     report_kernel_fault(mode);
   }
@@ -94,10 +107,10 @@ void run_scenario(const std::string& name, Mode mode) {
 
 // What the scenario printed, and then its exit status.
 std::string scenario(const std::string& name, Mode mode, const std::string& variables = "") {
-  const std::string command = "env -u TRINE_THREADS -u TRINE_TRACE TRINE_MODE=" + to_string(mode) +
-                              " SCENARIO=" + name + " " + variables + " '" +
-                              std::filesystem::read_symlink("/proc/self/exe").string() +
-                              "' 2>&1; echo exit $?";
+  const std::string command =
+      "env -u TRINE_COMPARE -u TRINE_THREADS -u TRINE_TRACE TRINE_MODE=" + to_string(mode) +
+      " SCENARIO=" + name + " " + variables + " '" +
+      std::filesystem::read_symlink("/proc/self/exe").string() + "' 2>&1; echo exit $?";
   std::FILE* pipe = popen(command.c_str(), "r");
   std::array<char, 4096> text{};
   const std::size_t size = std::fread(text.data(), 1, text.size(), pipe);
@@ -137,6 +150,16 @@ TEST_CASE("a bad environment value is named") {
   CHECK(has(outcome("TRINE_CPU_TARGET=sse"), "baseline, avx2, avx512"));
   CHECK(has(outcome("TRINE_MODE=fast"), "TRINE_MODE value \"fast\""));
   CHECK(has(outcome("TRINE_TRACE=loud"), "TRINE_TRACE"));
+  CHECK(has(outcome("TRINE_COMPARE=2"), "TRINE_COMPARE value \"2\""));
+}
+
+TEST_CASE("TRINE_COMPARE throws, or warns once for each routine") {
+  const std::string thrown = scenario("drift", Mode::SingleCpu, "TRINE_COMPARE=on");
+  CHECK(has(thrown,
+            "argument 1 (\"global\") at index 0 is 1001 (0x447a4000) against 1 (0x3f800000)"));
+  CHECK(has(thrown, "exit 1"));
+  const std::string warned = scenario("drift", Mode::SingleCpu, "TRINE_COMPARE=' Warn'");
+  CHECK(warned == "trine: " + thrown.substr(0, thrown.size() - 2) + "0\n");
 }
 
 TEST_MODES("a global Array outlives main in silence") {
@@ -161,8 +184,18 @@ TEST_MODES("after a fork, a mode works or says why not") {
 
 TEST_GPU("a kernel's fault comes at the next wait, and the CPU modes go on") {
   const std::string text = scenario("fault", mode);
-  CHECK(has(text, "cudaErrorIllegalAddress"));
+  for (const char* part :
+       {"cudaErrorIllegalAddress", "under way: for_each with", "Store", "host pointer"})
+    CHECK_MESSAGE(has(text, part), text);
   CHECK(has(text, "host sum 10\nexit 0"));
+}
+
+// Forcing the driver to compile PTX, and forbidding that too, leaves it no code to run.
+TEST_GPU("a GPU that cannot run this file's kernels is not the default mode") {
+  const std::string text =
+      scenario("default", mode,
+               "TRINE_MODE= CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1");
+  CHECK_MESSAGE(has(text, "parallel-cpu\nparallel-gpu cannot run: device 0"), text);
 }
 
 int main(int argc, char** argv) {

@@ -97,3 +97,57 @@ TEST_MODES("what one thread has queued on one executor, the next sees on another
           std::uint64_t{after(step, 3)} * static_cast<std::uint64_t>(count));
   }
 }
+
+TEST_MODES("a fault reaches its call's thread and the readers of its output, and no other") {
+  const Executor gpu = gpu_or_stand_in(mode);
+  const Array<Cell> source(std::vector<Cell>{5, 6});
+  const Array<int> good(std::vector{1, 0});
+  const Array<int> bad(std::vector{1, 9});
+  Array<Cell> both(4, "both");
+  Array<Cell> derived(2, "derived");
+  Array<Cell> rewritten(2);
+  Array<Cell> after_it(2);
+  const auto elsewhere = [](const auto& work) { std::jthread(work).join(); };
+
+  trine::gather(gpu, good, source, out(slice(both, 0, 2)));
+  trine::gather(gpu, bad, source, out(slice(both, 2, 2)));
+  trine::transform(gpu, Mix{0}, slice(both, 2, 2), out(derived));
+  trine::gather(gpu, bad, source, out(rewritten));
+  trine::transform(gpu, Mix{0}, source, out(rewritten));
+  trine::gather(gpu, good, slice(both, 0, 2), out(after_it));
+  elsewhere([&] {
+    CHECK_ERROR(Incomplete, "gather: index 9 is outside", trine::sum(gpu, derived));
+    CHECK(trine::sum(gpu, source) == 11);
+    trine::wait(gpu);
+    CHECK(trine::sum(gpu, slice(both, 0, 2)) == 11);
+    CHECK(after_it.to_vector() == std::vector<Cell>{5, 6});
+    CHECK(rewritten.read()[1] == Mix{0}(6));
+    CHECK_ERROR(Incomplete, "Array \"both\" was left incomplete", both.read());
+    CHECK_ERROR(Incomplete, "index 9", trine::sum(Mode::SingleCpu, derived));
+    CHECK_ERROR(Incomplete, "index 9", derived.device_read(gpu));
+  });
+  CHECK_ERROR(OutOfRange, "index 9 is outside the source of gather", trine::wait(gpu));
+  trine::wait(gpu);
+  CHECK_ERROR(Incomplete, "index 9", both.read());
+  trine::gather(gpu, good, source, out(slice(both, 2, 2)));
+  CHECK(trine::sum(gpu, both) == 22);
+
+  // A new thread may get the id of one that has ended, and must not get its error.
+  elsewhere([&] { trine::gather(gpu, bad, source, out(derived)); });
+  elsewhere([&] { CHECK(trine::sum(gpu, source) == 11); });
+  trine::gather(gpu, bad, source, out(rewritten));
+  CHECK_ERROR(OutOfRange, "index 9", rewritten.read());
+}
+
+TEST_MODES("a fault is not lost among many queued calls") {
+  const Executor gpu = gpu_or_stand_in(mode);
+  const Array<int> order(std::vector{1, 0});
+  Array<Cell> a(2);
+  Array<Cell> b(2);
+  Array<Cell> sound(2);
+  std::jthread([&] { trine::gather(gpu, Array<int>(std::vector{0, -3}), b, out(a)); }).join();
+  for (int i = 0; i < 700; ++i) trine::gather(gpu, order, b, out(sound));
+  trine::wait(gpu);
+  CHECK(sound.read()[0] == 0);
+  CHECK_ERROR(Incomplete, "index -3", a.read());
+}

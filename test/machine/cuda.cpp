@@ -2,6 +2,7 @@
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 #include <thread>
 #include <vector>
@@ -51,6 +52,20 @@ class Gate {
 };
 
 __global__ void add_index(Cell* cells) { cells[threadIdx.x] += threadIdx.x; }
+
+// Takes some milliseconds first.
+struct Slowly {
+  Cell value;
+  TRINE_HD Cell operator()(Index /*element*/) const {
+#if TRINE_DEVICE_PASS
+    for (const long long start = clock64(); clock64() - start < 10'000'000;) {
+    }
+#endif
+    return value;
+  }
+};
+
+__global__ void fill_slowly(Cell* cells, Cell value) { cells[threadIdx.x] = Slowly{value}(0); }
 
 // The first launch of a kernel loads it, and a first allocation may wait for the device.
 void warm_up(const Executor& executor) {
@@ -144,6 +159,108 @@ TEST_GPU("an executor runs on the user's stream, with the user's device memory")
   cudaFree(cells);
 }
 
+TEST_GPU("a device_span call waits for the default streams") {
+  Cell* cells = nullptr;
+  REQUIRE(cudaMalloc(&cells, 64 * sizeof(Cell)) == cudaSuccess);
+  Cell value = 0;
+  for (const Executor& executor : {Executor{mode}, Executor{mode, {.memory_limit = 1 << 20}}}) {
+    for (const cudaStream_t stream : {cudaStream_t{}, cudaStreamPerThread, cudaStreamLegacy}) {
+      fill_slowly<<<1, 64, 0, stream>>>(cells, ++value);
+      CHECK(trine::sum(executor, trine::device_span(cells, 64)) == 64 * value);
+      fill_slowly<<<1, 64, 0, stream>>>(cells, ++value);
+      std::vector<Cell> streamed(64);
+      trine::transform(executor, Mix{0}, trine::device_span(cells, 64), out(streamed));
+      CHECK(streamed[63] == Mix{0}(value));
+    }
+  }
+  cudaFree(cells);
+}
+
+TEST_GPU("a device_span must be memory that the device can reach") {
+  Cell* pinned = nullptr;
+  Cell* managed = nullptr;
+  REQUIRE(cudaMallocHost(&pinned, sizeof(Cell)) == cudaSuccess);
+  REQUIRE(cudaMallocManaged(&managed, sizeof(Cell)) == cudaSuccess);
+  const std::vector<Cell> pageable(1, *pinned = *managed = 7);
+  CHECK(trine::sum(mode, trine::device_span(pinned, 1)) == 7);
+  CHECK(trine::sum(mode, trine::device_span(managed, 1)) == 7);
+  CHECK(trine::sum(mode, trine::device_span(static_cast<Cell*>(nullptr), 0)) == 0);
+  CHECK_ERROR(InvalidArgument, "null",
+              trine::sum(mode, trine::device_span(static_cast<Cell*>(nullptr), 1)));
+  int reaches_pageable = 0;
+  cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess, 0);
+  if (reaches_pageable != 0) {
+    CHECK(trine::sum(mode, trine::device_span(pageable.data(), 1)) == 7);
+  } else {
+    CHECK_ERROR(InvalidArgument, "host memory",
+                trine::sum(mode, trine::device_span(pageable.data(), 1)));
+  }
+  cudaFree(managed);
+  cudaFreeHost(pinned);
+}
+
+TEST_GPU("the special stream handles keep the order of calls from several threads") {
+  Array<Cell> a(64);
+  Cell value = 0;
+  for (const cudaStream_t stream : {cudaStreamPerThread, cudaStreamLegacy}) {
+    const Executor shared{mode, {.stream = stream}};
+    for (int round = 0; round < 6; ++round) {
+      std::promise<void> queued;
+      std::promise<void> checked;
+      const std::jthread writer([&] {
+        trine::transform(shared, Slowly{++value}, indices(64), out(a));
+        queued.set_value();
+        checked.get_future().wait();  // a thread's end may wait for its stream
+      });
+      queued.get_future().wait();
+      if (round % 3 == 1) trine::wait(shared);
+      CHECK((round % 3 == 0 ? trine::sum(shared, a) / 64 : a.read()[0]) == value);
+      checked.set_value();
+    }
+  }
+}
+
+TEST_GPU("a call during a stream capture works or is refused, and the capture survives") {
+  Cell* cells = nullptr;
+  REQUIRE(cudaMalloc(&cells, 64 * sizeof(Cell)) == cudaSuccess);
+  for (const unsigned flags :
+       std::initializer_list<unsigned>{cudaStreamNonBlocking, cudaStreamDefault}) {
+    cudaStream_t stream = nullptr;
+    REQUIRE(cudaStreamCreateWithFlags(&stream, flags) == cudaSuccess);
+    const Executor mine{mode, {.stream = stream}};
+    Array<Cell> a(64);
+    trine::transform(mine, Mix{2}, a, out(a));
+    cudaMemset(cells, 0, 64 * sizeof(Cell));
+    cudaDeviceSynchronize();
+
+    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    add_index<<<1, 64, 0, stream>>>(cells);
+    CHECK_ERROR(InvalidArgument, "being captured", trine::transform(mine, Mix{1}, a, out(a)));
+    CHECK_ERROR(InvalidArgument, "being captured", trine::wait(mine));
+    CHECK(trine::sum(Executor{mode}, a) == 128);
+    std::jthread([&] { CHECK(trine::sum(mode, std::vector<Cell>(3 << 20, 1)) == 3 << 20); }).join();
+    trine::release_cached_memory();
+    if (flags == cudaStreamDefault) {
+      CHECK_ERROR(InvalidArgument, "being captured",
+                  trine::sum(mode, trine::device_span(cells, 64)));
+    } else {
+      CHECK(trine::sum(mode, trine::device_span(cells, 64)) == 0);
+    }
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t runnable = nullptr;
+    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+
+    REQUIRE(cudaGraphInstantiate(&runnable, graph) == cudaSuccess);
+    cudaGraphLaunch(runnable, stream);
+    CHECK(trine::sum(mine, trine::device_span(cells, 64)) == 2016);
+    CHECK(trine::sum(mine, a) == 128);
+    cudaGraphExecDestroy(runnable);
+    cudaGraphDestroy(graph);
+    cudaStreamDestroy(stream);
+  }
+  cudaFree(cells);
+}
+
 TEST_GPU("an Array lends its device pointer") {
   Array<Cell> a(std::vector<Cell>(64, 10), "lent");
   {
@@ -154,6 +271,7 @@ TEST_GPU("an Array lends its device pointer") {
   CHECK(trine::sum(Executor{mode}, a) == 640 + 2016);
   Cell last = 0;
   const auto lent = a.device_read(mode);
+  CHECK(lent.device() == 0);
   cudaMemcpyAsync(&last, lent.data() + 63, sizeof last, cudaMemcpyDeviceToHost, lent.stream());
   trine::wait(mode);
   CHECK(last == 73);

@@ -17,6 +17,7 @@ TEST_CASE("ranks share the cores, and a CPU rank leaves the GPU alone") {
   const std::vector threads{trine::detail::ExecutorAccess::state(ranks.local()).threads};
   CHECK(trine::sum(Partition(ranks, ranks.size()), threads) ==
         std::max(trine::detail::usable_threads(0), ranks.size()));
+  CHECK(ranks.device() == -1);
   CHECK(trine::stats().cuda_initialized == had_cuda);
 }
 

@@ -9,6 +9,10 @@ foreach sample : samples
     foreach mode : modes
       command = [launch, emulator, sample_programs[name], sample.get('args', [])]
       test(f'sample @name@ @mode@', in_mode, args: [mode, command], timeout: 120)
+      if mode != 'single-cpu'
+        compared = {'TRINE_COMPARE': '1'}
+        test(f'sample @name@ @mode@ compared', in_mode, args: [mode, command], env: compared, timeout: 120)
+      endif
     endforeach
   endif
 endforeach

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <atomic>
-#include <cstring>
+#include <cstdint>
 #include <initializer_list>
 #include <map>
-#include <mutex>
-#include <new>
 #include <string>
 #include <vector>
 
@@ -18,7 +16,12 @@
 
 namespace support {
 
-// Work is done as it is queued, by the job's host code on the stand-in's own memory.
+// Queued work runs when something waits for it, or earlier by chance, in any order that the streams
+// and events allow. So a missing wait gives a wrong result, as it might on a card.
+//
+// A job does not outlive its call, so a kernel runs its host code when it is launched. Its outputs,
+// result and fault appear only when its turn comes, and the test fails if by then its inputs have
+// changed.
 class StandInDevice final : public trine::detail::Device {
   using Index = trine::Index;
   using Runs = trine::detail::Runs;
@@ -28,91 +31,56 @@ class StandInDevice final : public trine::detail::Device {
  public:
   explicit StandInDevice(Index capacity) : capacity_(capacity) {}
 
+  // Chooses the order for all stand-ins from now on.
+  static void seed(std::uint64_t value);
+  static Stream default_stream();
+  static Stream per_thread_stream();
+
   // Makes the allocation, copy or launch after the next `count` fail. Negative for none.
   void fail_after(Index count) { countdown_ = count; }
+  void set_captured(Stream stream) { captured_ = stream; }
   [[nodiscard]] bool failure_is_pending() const { return countdown_ >= 0; }
   [[nodiscard]] Index held_bytes() const { return held_; }
   [[nodiscard]] Index peak_bytes() const { return peak_; }
   [[nodiscard]] Index allocations() const { return allocations_; }
   [[nodiscard]] Index launches() const { return launches_; }
 
+  [[nodiscard]] int ordinal() const override { return 0; }
   std::string name() override { return "stand-in"; }
   Index total_bytes() override { return capacity_; }
   Index free_bytes() override { return capacity_ - held_; }
 
-  std::byte* allocate(Index bytes) override {
-    step(trine::ErrorCode::OutOfMemory);
-    const std::scoped_lock lock(mutex_);
-    if (bytes > free_bytes()) return nullptr;
-    std::byte* block = new_block(bytes);
-    std::memset(block, 0xcd, static_cast<std::size_t>(bytes));
-    sizes_[block] = bytes;
-    held_ += bytes;
-    if (held_ > peak_) peak_ = held_.load();
-    ++allocations_;
-    return block;
+  std::byte* allocate(Index bytes) override;
+  void release(std::byte* block) noexcept override;
+  std::byte* allocate_pinned(Index bytes) override;
+  void release_pinned(std::byte* block) noexcept override;
+  Stream create_stream() override;
+  Event create_event() override;
+
+  void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) override;
+  void zero(Stream stream, std::byte* to, const Runs& runs) override;
+  void launch(trine::detail::Job& job, trine::detail::Piece& piece) override;
+  void record(Stream stream, Event event) override;
+  void order_after(Stream stream, Event event) override;
+  bool is_done(Stream stream) override;
+  bool is_done(Event event) override;
+  void wait(Stream stream) override;
+  void wait(Event event) override;
+
+  void enable_peer_access(Device& /*peer*/) override {}
+  void order_after_default_stream(Stream stream) override;
+  bool is_capturing(Stream stream) override { return stream == captured_; }
+  [[nodiscard]] bool is_per_thread(Stream stream) const override {
+    return stream == per_thread_stream();
   }
-
-  void release(std::byte* block) noexcept override {
-    const std::scoped_lock lock(mutex_);
-    held_ -= sizes_.extract(block).mapped();
-    release_pinned(block);
-  }
-
-  std::byte* allocate_pinned(Index bytes) override {
-    step(trine::ErrorCode::OutOfMemory);
-    return new_block(bytes);
-  }
-
-  void release_pinned(std::byte* block) noexcept override { ::operator delete(block, alignment); }
-
-  void copy(Stream /*stream*/, std::byte* to, const std::byte* from, const Runs& runs) override {
-    each_run(runs, [&](Index at, std::size_t bytes) { std::memcpy(to + at, from + at, bytes); });
-  }
-
-  void zero(Stream /*stream*/, std::byte* to, const Runs& runs) override {
-    each_run(runs, [&](Index at, std::size_t bytes) { std::memset(to + at, 0, bytes); });
-  }
-
-  bool launch(trine::detail::Job& job, trine::detail::Piece& piece) override {
-    step(trine::ErrorCode::Device);
-    ++piece.launches;
-    ++launches_;
-    job.run_on_host(piece);
-    if (piece.outcome != nullptr) job.conclude(piece.outcome);
-    return false;
-  }
-
-  Stream create_stream() override { return reinterpret_cast<Stream>(this); }
-  Event create_event() override { return reinterpret_cast<Event>(this); }
-  void record(Stream /*stream*/, Event /*event*/) override {}
-  void order_after(Stream /*stream*/, Event /*event*/) override {}
-  bool is_done(Stream /*stream*/) override { return true; }
-  bool is_done(Event /*event*/) override { return true; }
-  void wait(Stream /*stream*/) override {}
-  void wait(Event /*event*/) override {}
+  std::string why_unreachable(const void* pointer) override;
+  void while_current(trine::detail::FunctionRef<void()> action) override { action(); }
   [[nodiscard]] bool runs_kernels() const override { return false; }
   void begin_range(const char* /*name*/) override {}
   void end_range() noexcept override {}
 
  private:
-  static constexpr std::align_val_t alignment{256};
-
-  static std::byte* new_block(Index bytes) {
-    return static_cast<std::byte*>(::operator new(static_cast<std::size_t>(bytes), alignment));
-  }
-
-  void step(trine::ErrorCode code) {
-    if (countdown_ >= 0 && countdown_-- == 0) throw trine::Error(code, "an injected failure");
-  }
-
-  template <class Visit>
-  void each_run(const Runs& runs, const Visit& visit) {
-    step(trine::ErrorCode::Device);
-    for (Index i = 0; i < runs.count; ++i) {
-      visit(runs.offset + i * runs.stride, static_cast<std::size_t>(runs.bytes));
-    }
-  }
+  void fail_if_due(trine::ErrorCode code);
 
   Index capacity_;
   std::atomic<Index> countdown_{-1};
@@ -120,8 +88,8 @@ class StandInDevice final : public trine::detail::Device {
   std::atomic<Index> peak_{0};
   std::atomic<Index> allocations_{0};
   std::atomic<Index> launches_{0};
-  std::mutex mutex_;
-  std::map<std::byte*, Index> sizes_;
+  Stream captured_ = nullptr;
+  std::map<const std::byte*, Index> sizes_;
 };
 
 // A new stand-in. Like every device it lasts as long as the process; this only points to it.

@@ -10,29 +10,42 @@
 namespace trine {
 namespace detail {
 
-// `has_kernels` tells whether nvcc compiled the file that asks.
-std::string why_unavailable(Mode mode, bool has_kernels);
-std::vector<Mode> available_modes(bool has_kernels);
-Mode default_mode(bool has_kernels);
+// `has_kernels` tells whether nvcc compiled the file that asks, and `kernel` is one of that file's.
+std::string why_unavailable(Mode mode, bool has_kernels, const void* kernel = nullptr);
+std::vector<Mode> available_modes(bool has_kernels, const void* kernel);
+Mode default_mode(bool has_kernels, const void* kernel = nullptr);
 
 extern const char* const not_compiled_by_nvcc;
 
+// Files may be compiled for different GPUs, so each has its own copy of what follows.
+#if TRINE_NVCC
+[[maybe_unused]] static __global__ void empty_kernel() {}
+static inline const void* kernel_of_this_file() {
+  return reinterpret_cast<const void*>(empty_kernel);
+}
+#else
+static inline const void* kernel_of_this_file() { return nullptr; }
+#endif
+
 }  // namespace detail
 
-inline namespace TRINE_COMPILER_NAMESPACE {
-
-// Empty if the mode can run. Asking about ParallelGpu loads the CUDA driver.
-inline std::string why_unavailable(Mode mode) {
-  return detail::why_unavailable(mode, TRINE_NVCC != 0);
+// Empty if the mode can run. Asking about ParallelGpu loads the CUDA driver and starts device 0.
+[[maybe_unused]] static inline std::string why_unavailable(Mode mode) {
+  return detail::why_unavailable(mode, TRINE_NVCC != 0, detail::kernel_of_this_file());
 }
 
-inline bool available(Mode mode) { return why_unavailable(mode).empty(); }
+[[maybe_unused]] static inline bool available(Mode mode) {
+  return trine::why_unavailable(mode).empty();
+}
 
 // Slowest first.
-inline std::vector<Mode> available_modes() { return detail::available_modes(TRINE_NVCC != 0); }
+[[maybe_unused]] static inline std::vector<Mode> available_modes() {
+  return detail::available_modes(TRINE_NVCC != 0, detail::kernel_of_this_file());
+}
 
 // TRINE_MODE if it is set, else the fastest available mode.
-inline Mode default_mode() { return detail::default_mode(TRINE_NVCC != 0); }
+[[maybe_unused]] static inline Mode default_mode() {
+  return detail::default_mode(TRINE_NVCC != 0, detail::kernel_of_this_file());
+}
 
-}  // namespace TRINE_COMPILER_NAMESPACE
 }  // namespace trine

@@ -17,8 +17,9 @@ enum class ErrorCode {
   ModeUnavailable,
   BadEnvironment,  // a TRINE_* variable holds a bad value
   OutOfMemory,
-  Device,     // the GPU or its driver reported a failure
-  OtherRank,  // another MPI rank threw something that is not an Error
+  Device,         // the GPU or its driver reported a failure
+  OtherRank,      // another MPI rank threw something that is not an Error
+  DifferentBits,  // TRINE_COMPARE found a result that one core does not give
 };
 
 // The type of every failure that Trine reports.

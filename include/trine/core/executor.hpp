@@ -61,7 +61,7 @@ class Where {
   const detail::ExecutorState* state_ = nullptr;
 };
 
-// Waits for what was queued there, and throws any error that it met.
+// Waits for what was queued there, and throws any error that this thread's calls met.
 void wait(Where where);
 
 // Gives back the memory that Trine keeps for reuse: device blocks, and up to four host buffers.

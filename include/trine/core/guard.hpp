@@ -1,5 +1,5 @@
 // Errors that a call finds as it runs. The host throws at once. The GPU cannot, so it leaves a
-// Fault for the next wait to throw.
+// Fault for the calling thread's next wait to throw.
 #pragma once
 
 #include <type_traits>

@@ -28,7 +28,11 @@ inline constexpr const char* routine_name<Twin<Host, Device>> = routine_name<Hos
 template <class Rule, class Routine>
 inline constexpr const char* routine_name<Adapted<Rule, Routine>> = routine_name<Routine>;
 
+// That of a device's allocations, which no element may exceed.
+inline constexpr std::size_t most_alignment = 256;
+
 struct ElementType {
+  // The last two are structs and arrays: those whose bytes all count as they are, and the rest.
   enum class Kind { Boolean, Signed, Unsigned, Floating, IntegersOnly, Mixed };
 
   Kind kind;

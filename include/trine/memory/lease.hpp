@@ -33,6 +33,7 @@ class Lease {
 
   [[nodiscard]] void* address() const { return address_; }
   [[nodiscard]] Stream stream() const { return stream_; }
+  [[nodiscard]] int device() const { return device_; }
 
  private:
   std::shared_ptr<Storage> storage_;
@@ -42,6 +43,7 @@ class Lease {
   std::shared_ptr<Queue> queue_;
   Index bytes_;
   Stream stream_ = nullptr;
+  int device_ = -1;
 };
 
 }  // namespace detail
@@ -70,6 +72,8 @@ class DevicePointer {
 
   [[nodiscard]] T* data() const { return static_cast<T*>(lease_.address()); }
   [[nodiscard]] CUstream_st* stream() const { return lease_.stream(); }
+  // The CUDA device that both belong to, which Trine does not make current.
+  [[nodiscard]] int device() const { return lease_.device(); }
 
  private:
   detail::Lease lease_;

@@ -30,6 +30,8 @@ class Executor {
 
   [[nodiscard]] int rank() const;
   [[nodiscard]] int size() const;
+  // The CUDA device that this rank runs on, or the first of several. It is -1 in a CPU mode.
+  [[nodiscard]] int device() const;
   // For calls that concern this rank alone.
   [[nodiscard]] const trine::Executor& local() const;
 

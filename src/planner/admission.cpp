@@ -1,0 +1,49 @@
+#include "planner/admission.hpp"
+
+#include "message.hpp"
+
+namespace trine::detail {
+namespace {
+
+void refuse_host_views(const Job& job, Device& device) {
+  for (const void* pointer : job.view_pointers()) {
+    if (const std::string why = device.why_unreachable(pointer); !why.empty()) {
+      raise(ErrorCode::InvalidArgument,
+            "{}: the routine or a plain value holds a View that the GPU cannot read, since {}; "
+            "pass the data as whole(x)",
+            job.verb, why);
+    }
+  }
+}
+
+}  // namespace
+
+void refuse_device_span(const Job& job, const Access& access) {
+  raise(ErrorCode::InvalidArgument,
+        "{}: argument {} is a device_span, which only parallel-gpu can reach", job.verb,
+        access.position);
+}
+
+void admit_beside_user_code(const Job& job, const ExecutorState& state) {
+  // A call on a device_span runs on the first device.
+  Queue* queue = state.workers.empty() ? nullptr : state.workers.front().queue.get();
+  if (queue != nullptr) queue->refuse_capture(job.verb);
+  if (queue != nullptr && queue->device().runs_kernels()) refuse_host_views(job, queue->device());
+  bool has_span = false;
+  for (const Access& access : job.accesses) {
+    const Region& region = access.region;
+    if (!region.on_device) continue;
+    if (queue == nullptr) refuse_device_span(job, access);
+    if (region.shape.size() == 0) continue;
+    has_span = true;
+    const std::string why =
+        queue->device().why_unreachable(region.base + region.start() * region.element_bytes);
+    if (!why.empty()) {
+      raise(ErrorCode::InvalidArgument, "{}: argument {} is a device_span, but {}", job.verb,
+            access.position, why);
+    }
+  }
+  if (has_span && !queue->borrowed()) queue->device().order_after_default_stream(queue->stream());
+}
+
+}  // namespace trine::detail
