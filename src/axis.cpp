@@ -1,5 +1,5 @@
 // The checks of reduce_axis.
-#include <trine/algorithm/reduce_groups.hpp>
+#include <trine/algorithm/reduce_rows.hpp>
 
 #include "message.hpp"
 

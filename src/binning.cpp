@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include <trine/backend/binning.hpp>
+#include <trine/launch/binning.hpp>
 
 #include "message.hpp"
 

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include <trine/backend/reduce_job.hpp>
+#include <trine/argument/argument.hpp>
 #include <trine/core/error.hpp>
 #include <trine/core/guard.hpp>
-#include <trine/memory/argument.hpp>
-#include <trine/memory/lease.hpp>
+#include <trine/data/lease.hpp>
+#include <trine/launch/jobs/reduce.hpp>
 
 #include "message.hpp"
 

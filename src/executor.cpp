@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include <trine/backend/availability.hpp>
+#include <trine/launch/availability.hpp>
 
 #include "environment.hpp"
 #include "message.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <trine/backend/reduce_job.hpp>
-#include <trine/backend/tree.hpp>
+#include <trine/launch/jobs/reduce.hpp>
+#include <trine/order/tree.hpp>
 
 #include "threads.hpp"
 

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <utility>
 
-#include <trine/backend/job.hpp>
 #include <trine/core/error.hpp>
 #include <trine/core/shape.hpp>
-#include <trine/memory/region.hpp>
+#include <trine/data/region.hpp>
+#include <trine/launch/job.hpp>
 
 namespace trine::detail {
 

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include <trine/backend/packing.hpp>
+#include <trine/launch/packing.hpp>
 
 #include "residency/storage.hpp"
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string>
 
-#include <trine/backend/cpu_prefetch.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
 
 #if defined(__linux__)
 #include <pthread.h>

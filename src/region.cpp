@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <limits>
 
-#include <trine/memory/part.hpp>
-#include <trine/memory/region.hpp>
+#include <trine/data/part.hpp>
+#include <trine/data/region.hpp>
 
 #include "message.hpp"
 

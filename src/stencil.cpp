@@ -1,7 +1,7 @@
 // What a window reaches.
 #include <algorithm>
 
-#include <trine/memory/around.hpp>
+#include <trine/argument/around.hpp>
 
 #include "message.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <trine/backend/cpu_threads.hpp>
+#include <trine/launch/cpu/threads.hpp>
 
 namespace trine::detail {
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include <trine/core/stats.hpp>
-#include <trine/memory/lease.hpp>
+#include <trine/data/lease.hpp>
 
 #include "environment.hpp"
 #include "message.hpp"

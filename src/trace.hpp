@@ -7,7 +7,7 @@
 
 #include <trine/core/mode.hpp>
 #include <trine/core/shape.hpp>
-#include <trine/memory/region.hpp>
+#include <trine/data/region.hpp>
 
 namespace trine::detail {
 

@@ -2,9 +2,9 @@
 #include <atomic>
 #include <thread>
 
-#include <trine/backend/cpu_threads.hpp>
-#include <trine/backend/cpu_turns.hpp>
-#include <trine/backend/prefix.hpp>
+#include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/cpu/turns.hpp>
+#include <trine/order/prefix.hpp>
 
 namespace trine::detail {
 namespace {

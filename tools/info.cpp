@@ -8,7 +8,7 @@
 #include <string_view>
 #include <system_error>
 
-#include <trine/backend/availability.hpp>
+#include <trine/launch/availability.hpp>
 
 #include "device/device.hpp"
 #include "environment.hpp"

@@ -7,7 +7,7 @@
 #include <trine/trine.hpp>
 
 #if TRINE_NVCC
-#include <trine/backend/cuda_sort.cuh>
+#include <trine/launch/gpu/sort.cuh>
 #endif
 
 #include <trine/core/restore_macros.inc>

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include <trine/backend/packing.hpp>
+#include <trine/launch/packing.hpp>
 
 #include "checks/element_bits.hpp"
 #include "device/lane.hpp"

@@ -1,9 +1,9 @@
 // TRINE_COMPARE: each call also runs on copies of its data, on one core with the baseline target.
 #pragma once
 
-#include <trine/backend/job.hpp>
 #include <trine/core/function_ref.hpp>
 #include <trine/core/mode.hpp>
+#include <trine/launch/job.hpp>
 
 #include "device/queue.hpp"
 

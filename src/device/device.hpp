@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string>
 
-#include <trine/backend/job.hpp>
 #include <trine/core/executor.hpp>
 #include <trine/core/function_ref.hpp>
+#include <trine/launch/job.hpp>
 
 struct CUevent_st;
 

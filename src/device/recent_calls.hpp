@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include <trine/backend/job.hpp>
+#include <trine/launch/job.hpp>
 
 #include "device/fence.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <trine/backend/cpu_prefetch.hpp>
-#include <trine/backend/cpu_target.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
+#include <trine/launch/cpu/target.hpp>
 
 #if TRINE_X86_TARGETS
 #include <emmintrin.h>

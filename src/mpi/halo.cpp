@@ -4,7 +4,7 @@
 #include <numeric>
 #include <optional>
 
-#include <trine/memory/lease.hpp>
+#include <trine/data/lease.hpp>
 
 #include "executor.hpp"
 #include "mpi/transfer.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trine/backend/job.hpp>
+#include <trine/launch/job.hpp>
 
 #include "executor.hpp"
 

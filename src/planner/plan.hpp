@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include <trine/backend/job.hpp>
+#include <trine/launch/job.hpp>
 
 #include "executor.hpp"
 #include "planner/small_buffer.hpp"

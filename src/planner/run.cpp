@@ -1,8 +1,8 @@
 // The one switch on the mode.
 #include <chrono>
 
-#include <trine/backend/availability.hpp>
-#include <trine/backend/job.hpp>
+#include <trine/launch/availability.hpp>
+#include <trine/launch/job.hpp>
 
 #include "checks/compare.hpp"
 #include "environment.hpp"

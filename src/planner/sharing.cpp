@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include <trine/backend/tree.hpp>
+#include <trine/order/tree.hpp>
 
 namespace trine::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include <trine/backend/job.hpp>
+#include <trine/launch/job.hpp>
 
 namespace trine::detail {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include <trine/memory/region.hpp>
+#include <trine/data/region.hpp>
 
 #include "device/device.hpp"
 

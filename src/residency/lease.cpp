@@ -2,8 +2,8 @@
 #include <cstring>
 #include <utility>
 
-#include <trine/memory/array.hpp>
-#include <trine/memory/lease.hpp>
+#include <trine/data/array.hpp>
+#include <trine/data/lease.hpp>
 
 #include "executor.hpp"
 #include "message.hpp"

@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include <trine/algorithm/elementwise.hpp>
-#include <trine/memory/array.hpp>
+#include <trine/data/array.hpp>
 
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {

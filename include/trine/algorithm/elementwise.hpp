@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include <trine/algorithm/for_each.hpp>
-#include <trine/memory/position.hpp>
+#include <trine/argument/position.hpp>
 
 namespace trine {
 namespace detail {

@@ -5,9 +5,9 @@
 
 #include <trine/algorithm/elementwise.hpp>
 #include <trine/algorithm/reduce.hpp>
-#include <trine/backend/select_job.hpp>
-#include <trine/memory/array.hpp>
-#include <trine/memory/boundaries.hpp>
+#include <trine/argument/boundaries.hpp>
+#include <trine/data/array.hpp>
+#include <trine/launch/jobs/select.hpp>
 
 namespace trine {
 namespace detail {

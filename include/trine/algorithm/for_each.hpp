@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <utility>
 
-#include <trine/backend/loop_job.hpp>
+#include <trine/argument/elements.hpp>
+#include <trine/argument/into.hpp>
+#include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
-#include <trine/memory/elements.hpp>
-#include <trine/memory/into.hpp>
-#include <trine/memory/value.hpp>
+#include <trine/launch/jobs/loop.hpp>
 
 namespace trine {
 namespace detail {

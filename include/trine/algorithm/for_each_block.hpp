@@ -3,11 +3,11 @@
 #include <concepts>
 #include <type_traits>
 
-#include <trine/backend/block_job.hpp>
+#include <trine/argument/into.hpp>
+#include <trine/argument/per_block.hpp>
+#include <trine/argument/value.hpp>
 #include <trine/core/block_view.hpp>
-#include <trine/memory/into.hpp>
-#include <trine/memory/per_block.hpp>
-#include <trine/memory/value.hpp>
+#include <trine/launch/jobs/block.hpp>
 
 namespace trine {
 namespace detail {

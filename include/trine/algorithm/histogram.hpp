@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include <trine/algorithm/dense.hpp>
-#include <trine/backend/histogram_job.hpp>
-#include <trine/memory/array.hpp>
+#include <trine/data/array.hpp>
+#include <trine/launch/jobs/histogram.hpp>
 
 namespace trine {
 

@@ -7,12 +7,12 @@
 #include <type_traits>
 
 #include <trine/algorithm/for_each.hpp>
-#include <trine/algorithm/order.hpp>
+#include <trine/argument/guarded.hpp>
+#include <trine/argument/position.hpp>
+#include <trine/argument/whole.hpp>
+#include <trine/data/array.hpp>
 #include <trine/math/integer.hpp>
-#include <trine/memory/array.hpp>
-#include <trine/memory/guarded.hpp>
-#include <trine/memory/position.hpp>
-#include <trine/memory/whole.hpp>
+#include <trine/order/comparisons.hpp>
 
 namespace trine {
 namespace detail {

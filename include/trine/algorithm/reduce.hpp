@@ -4,12 +4,12 @@
 
 #include <type_traits>
 
-#include <trine/algorithm/accumulator.hpp>
-#include <trine/algorithm/operators.hpp>
-#include <trine/backend/reduce_job.hpp>
+#include <trine/argument/position.hpp>
+#include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
-#include <trine/memory/position.hpp>
-#include <trine/memory/value.hpp>
+#include <trine/launch/jobs/reduce.hpp>
+#include <trine/order/accumulator.hpp>
+#include <trine/order/operators.hpp>
 
 namespace trine {
 

@@ -3,9 +3,9 @@
 
 #include <utility>
 
-#include <trine/algorithm/accumulator.hpp>
 #include <trine/algorithm/filter.hpp>
-#include <trine/backend/groups_job.hpp>
+#include <trine/launch/jobs/by_key.hpp>
+#include <trine/order/accumulator.hpp>
 
 namespace trine {
 

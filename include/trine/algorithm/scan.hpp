@@ -4,9 +4,9 @@
 
 #include <type_traits>
 
-#include <trine/algorithm/accumulator.hpp>
-#include <trine/algorithm/operators.hpp>
-#include <trine/backend/scan_job.hpp>
+#include <trine/launch/jobs/scan.hpp>
+#include <trine/order/accumulator.hpp>
+#include <trine/order/operators.hpp>
 
 namespace trine {
 namespace detail {

@@ -5,8 +5,8 @@
 #include <functional>
 #include <type_traits>
 
-#include <trine/algorithm/order.hpp>
-#include <trine/backend/sort_job.hpp>
+#include <trine/launch/jobs/sort.hpp>
+#include <trine/order/comparisons.hpp>
 
 namespace trine {
 namespace detail {

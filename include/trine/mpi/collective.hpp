@@ -9,10 +9,10 @@
 #include <cstdint>
 #include <span>
 
-#include <trine/backend/tree.hpp>
+#include <trine/argument/around.hpp>
 #include <trine/core/function_ref.hpp>
-#include <trine/memory/around.hpp>
 #include <trine/mpi/partition.hpp>
+#include <trine/order/tree.hpp>
 
 namespace trine::detail {
 

@@ -4,8 +4,8 @@
 #include <type_traits>
 #include <vector>
 
-#include <trine/backend/call.hpp>
-#include <trine/memory/elements.hpp>
+#include <trine/argument/elements.hpp>
+#include <trine/launch/call.hpp>
 #include <trine/mpi/executor.hpp>
 
 namespace trine::mpi {

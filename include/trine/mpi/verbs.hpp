@@ -8,13 +8,13 @@
 #include <utility>
 
 #include <trine/algorithm/histogram.hpp>
-#include <trine/backend/loop_job.hpp>
-#include <trine/backend/reduce_job.hpp>
-#include <trine/backend/scan_job.hpp>
-#include <trine/memory/around.hpp>
-#include <trine/memory/bundle.hpp>
-#include <trine/memory/indices.hpp>
-#include <trine/memory/position.hpp>
+#include <trine/argument/around.hpp>
+#include <trine/argument/bundle.hpp>
+#include <trine/argument/indices.hpp>
+#include <trine/argument/position.hpp>
+#include <trine/launch/jobs/loop.hpp>
+#include <trine/launch/jobs/reduce.hpp>
+#include <trine/launch/jobs/scan.hpp>
 #include <trine/mpi/collective.hpp>
 
 namespace trine::detail {

@@ -1,0 +1,175 @@
+// Reductions of each row and along an axis. A group gets the bits that `reduce` gives it alone.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <trine/algorithm/dense.hpp>
+#include <trine/algorithm/elementwise.hpp>
+#include <trine/argument/rows.hpp>
+#include <trine/argument/strips.hpp>
+#include <trine/launch/jobs/rows.hpp>
+#include <trine/order/accumulator.hpp>
+#include <trine/order/short_tree.hpp>
+
+namespace trine {
+namespace detail {
+
+// Throws unless `y` is the shape of x without that axis.
+void check_axis(int axis, const Region& x, const Region& y);
+
+// Const or not, an input is one type.
+template <class T>
+Rows<const T, 2> read_only(const Rows<T, 2>& groups) {
+  return {{}, groups.region};
+}
+
+template <class T, class Offset>
+RaggedRows<const T, Offset> read_only(const RaggedRows<T, Offset>& groups) {
+  return {{}, groups.values, groups.offsets};
+}
+
+template <class Groups>
+concept RowsArgument = requires(const Groups& groups) { detail::read_only(groups); };
+
+// The branchless form is the faster only where the CPU runs it as vectors.
+template <class T, bool Branchless>
+struct ReduceStrip {
+  T identity;
+  bool is_root;
+
+  template <class Op, class Element>
+  TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Op& op, const Strip<Element>& strip,
+                                               T& node) const {
+    const Strided<T, Element> leaf{strip.data, strip.stride};
+    if constexpr (Branchless) {
+      const T tree = branchless_tree<0, strip_size, T>(op, leaf, strip.count);
+      node = blend<T>(is_root, op(identity, tree), tree);
+    } else {
+      node = short_tree<strip_size, T>(op, leaf, strip.count);
+      if (is_root) node = op(identity, node);
+    }
+  }
+};
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T, class Op, class Groups, class Y>
+void run_row_trees(Where where, const Reduction<T, Op>& reduction, const Groups& groups,
+                   const Elements<Y, 1, Intent::Write>& y) {
+  RowTreesJob<T, Op, Groups, Y> job(reduction, groups, y);
+  run(where, job);
+}
+
+// Climbs the trees of all columns by one strip's levels a pass. `y` is dense.
+template <class T, class Op, class Element>
+void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<Element>& strips,
+                   const Region& y) {
+  const Shape shape = strips.shape();
+  const bool is_root = shape.extent(strips.axis) == 1;
+  Array<T> room;
+  if (!is_root) room = Array<T>(shape.size());
+  const Region nodes = reshape_region(is_root ? y : as_part(room).region, shape);
+  const auto run_pass = [&](const auto& rule) {
+    run_loop(where, reduction.verb, adapt(rule, reduction.op), strips,
+             Elements<T, 3, Intent::Write>{{}, nodes});
+  };
+  if (where.mode() != Mode::ParallelGpu && shape.extent(2) >= 16) {
+    run_pass(ReduceStrip<T, HasOrdinal<T>>{*reduction.initial, is_root});
+  } else {
+    run_pass(ReduceStrip<T, false>{*reduction.initial, is_root});
+  }
+  if (!is_root) reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
+}
+
+// `x` holds data of this shape densely, and `y` is dense.
+template <class Element, class T, class Op>
+void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis, const Shape& shape,
+                       const Region& x, const Region& y) {
+  const Index size = shape.extent(axis);
+  const Index groups = y.shape.size();
+  if (axis == shape.rank - 1 || size == 0) {
+    run_row_trees(where, reduction, Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
+                  Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
+  } else {
+    const Shape lines = axis == 0 ? Shape{size, 1, groups} : shape;
+    reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
+  }
+}
+
+template <class Op, class T, class Groups, class Y>
+void reduce_each_row(Where where, const Op& op, const T& identity, const Groups& groups,
+                     const Elements<Y, 1, Intent::Write>& y) {
+  if constexpr (detail::operator_is_sound<Op, T, typename Groups::Element>()) {
+    using A = Accumulator<Op, T>;
+    const A& initial = detail::converted<A>(identity);
+    detail::run_row_trees(where, Reduction<A, Op>{"reduce_rows", op, &initial},
+                          detail::read_only(groups), y);
+  }
+}
+
+template <class Op, class T, class X, class Y, int Rank, Intent intent>
+void reduce_each_line(Where where, const Op& op, const T& identity, int axis, X& x,
+                      const Elements<Y, Rank, intent>& y) {
+  using Element = ValueOf<X>;
+  using A = Accumulator<Op, T>;
+  static_assert(PartOf<X>::rank == Rank + 1,
+                "Trine: the result of reduce_axis has one axis fewer than its input");
+  if constexpr (detail::operator_is_sound<Op, T, Element>()) {
+    const Part<const Element, Rank + 1> all{detail::as_part(x).region};
+    detail::check_axis(axis, all.region, y.region);
+    const A& initial = detail::converted<A>(identity);
+    Array<Element> input_room;
+    const auto reduce_into = [&](const Region& result) {
+      detail::reduce_dense_axis<Element>(where, Reduction<A, Op>{"reduce_axis", op, &initial}, axis,
+                                         all.shape(), detail::dense(where, all, input_room),
+                                         result);
+    };
+    if (std::is_same_v<A, Y> && y.region.contiguous()) {
+      reduce_into(y.region);
+    } else if constexpr (!std::is_same_v<A, Y> || Rank > 1) {
+      Array<A> room(y.region.shape.size());
+      const Region result = detail::reshape_region(detail::as_part(room).region, y.region.shape);
+      reduce_into(result);
+      trine::copy(where, Part<const A, Rank>{result}, y);
+    }
+  }
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace detail
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// y[i] is the reduction of row i of rows(values, offsets), or of rows(x) for x of rank 2.
+// Accumulates in the identity's type.
+template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
+void reduce_rows(Where where, const Op& op, const T& identity, const Groups& groups,
+                 const detail::Elements<Y, 1, intent>& y) {
+  detail::reduce_each_row(where, op, identity, groups, trine::out(y));
+}
+
+template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
+  requires detail::Narrows<T, Op, typename Groups::Element>
+TRINE_START_VALUE_NARROWS void reduce_rows(Where where, const Op& op, const T& identity,
+                                           const Groups& groups,
+                                           const detail::Elements<Y, 1, intent>& y) {
+  detail::reduce_each_row(where, op, identity, groups, trine::out(y));
+}
+
+// y has the shape of x without the axis. Accumulates in the identity's type.
+template <class Op, class T, detail::Data X, class Y, int Rank, detail::Intent intent>
+void reduce_axis(Where where, const Op& op, const T& identity, int axis, X&& x,
+                 const detail::Elements<Y, Rank, intent>& y) {
+  detail::reduce_each_line(where, op, identity, axis, x, y);
+}
+
+template <class Op, class T, detail::Data X, class Y, int Rank, detail::Intent intent>
+  requires detail::Narrows<T, Op, detail::ValueOf<X>>
+TRINE_START_VALUE_NARROWS void reduce_axis(Where where, const Op& op, const T& identity, int axis,
+                                           X&& x, const detail::Elements<Y, Rank, intent>& y) {
+  detail::reduce_each_line(where, op, identity, axis, x, y);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine

@@ -1,0 +1,174 @@
+// The argument kinds x, out(x) and inout(x): one element for each call of the routine.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <trine/argument/argument.hpp>
+#include <trine/core/uninitialised.hpp>
+#include <trine/data/part.hpp>
+
+namespace trine {
+namespace detail {
+
+// Fills an object with what TRINE_CHECKED puts in an `out`: a NaN as a float or a double.
+template <class T>
+TRINE_HD void poison(T& object) {
+  constexpr unsigned word = 0x7ff7deadU;
+  auto* bytes = reinterpret_cast<unsigned char*>(&object);
+  for (std::size_t i = 0; i < sizeof(T); ++i) {
+    bytes[i] = std::is_same_v<T, bool> ? 1 : static_cast<unsigned char>(word >> (8 * (i % 4)));
+  }
+}
+
+// The routine works on a copy of a small element, so that it reads its inputs as they were before
+// it wrote anything, in every mode.
+template <class T, int Rank, Intent intent>
+struct ElementCursor : CursorBase {
+  static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
+  static constexpr bool stores = copied && intent != Intent::Read;
+  static constexpr bool gives_output = intent != Intent::Read;
+  static constexpr int streams = 1;
+  static constexpr int written_streams = intent != Intent::Read ? 1 : 0;
+  using Element = ElementFor<T, intent>;
+  using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
+
+  Element* data;
+  Index pitches[max_rank - 1];  // the parent's extents after the first
+  bool dense;
+  bool in_place;
+  bool prefilled;
+
+  [[nodiscard]] bool contiguous() const { return dense; }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Element* address(const Position& position) const {
+    Index offset = position.at[0];
+    if constexpr (Rank > 1) offset = offset * pitches[0] + position.at[1];
+    if constexpr (Rank > 2) offset = offset * pitches[1] + position.at[2];
+    return data + offset;
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+    if constexpr (!copied) {
+      return address(position);
+    } else if constexpr (intent == Intent::Write && checked_build) {
+      Item item = *address(position);
+      if (!in_place) poison(item);
+      return item;
+    } else if constexpr (intent == Intent::Write && std::is_default_constructible_v<Item>) {
+      if (!TRINE_DEVICE_PASS && prefilled) return *address(position);
+      return Item{};
+    } else {
+      return *address(position);
+    }
+  }
+
+  template <int K>
+  TRINE_HD TRINE_INLINE Element& give(Item& item) const {
+    if constexpr (copied) {
+      return item;
+    } else {
+      return *item;
+    }
+  }
+
+  TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
+    if constexpr (stores) *address(position) = item;
+  }
+
+  template <int Count>
+  using Held = Uninitialised<T, stores ? Count : 1>;
+
+  template <class AnyHeld>
+  TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
+    if constexpr (stores) held.values[slot] = item;
+  }
+
+  template <class AnyHeld>
+  TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
+    if constexpr (stores) {
+      T* const target = address(first);
+      for (Index slot = 0; slot < count; ++slot) target[slot] = held.values[slot];
+    }
+  }
+
+  template <class F>
+  TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
+    if constexpr (copied && intent != Intent::Write) function(address(position));
+  }
+
+  template <class F>
+  TRINE_INLINE void visit_outputs(const Position& position, const F& function) const {
+    if constexpr (intent == Intent::Write) function(address(position));
+  }
+};
+
+template <class T, int Rank, Intent intent = Intent::Read>
+struct Elements : ArgumentBase {
+  static_assert(intent == Intent::Read || !std::is_const_v<T>,
+                "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
+  static constexpr int rank = Rank;
+  static constexpr int access_count = 1;
+
+  Region region;
+
+  void declare(Declaration& declaration) const {
+    declaration.shape(region.shape, region.storage);
+    declaration.access(region, intent, Reach::Own);
+  }
+
+  ElementCursor<std::remove_const_t<T>, Rank, intent> bind(Binder& binder) const {
+    const Binding binding = binder.next();
+    const Region& bound = binding.access.region;
+    return {{},
+            binding.data<std::remove_const_t<T>>(),
+            {bound.parent.extent(1), bound.parent.extent(2)},
+            bound.contiguous(),
+            binding.access.in_place,
+            binding.access.prefilled};
+  }
+
+  template <Intent other>
+  [[nodiscard]] TRINE_INLINE Elements<T, Rank, other> writing() const {
+    return {{}, region};
+  }
+};
+
+template <Data X>
+TRINE_INLINE auto elements(X&& x) {
+  return Elements<typename PartOf<X>::Element, PartOf<X>::rank>{{}, as_part(x).region};
+}
+
+template <class X>
+concept Writable = Data<X> || requires(X& x) { x.template writing<Intent::ReadWrite>(); };
+
+template <Intent intent, Writable X>
+TRINE_INLINE auto writing(X& x) {
+  if constexpr (Data<X>) {
+    return elements(x).template writing<intent>();
+  } else {
+    return x.template writing<intent>();
+  }
+}
+
+template <class X>
+inline constexpr bool is_output = false;
+template <class T, int Rank, Intent intent>
+inline constexpr bool is_output<Elements<T, Rank, intent>> = intent != Intent::Read;
+
+}  // namespace detail
+
+// The routine must assign every element. The old contents are neither uploaded nor seen.
+template <detail::Writable X>
+TRINE_INLINE auto out(X&& x) {
+  return detail::writing<detail::Intent::Write>(x);
+}
+
+// The routine sees the old contents and may change them.
+template <detail::Writable X>
+TRINE_INLINE auto inout(X&& x) {
+  return detail::writing<detail::Intent::ReadWrite>(x);
+}
+
+}  // namespace trine

@@ -1,0 +1,134 @@
+// Turns any argument kind into one for a block routine. Its cursor is loaded once for each block.
+//
+// A kind that gives the call no shape is the same for every element, and is passed on as it is.
+// For any other the routine receives a function of the call's coordinates, which asks the kind's
+// cursor for reach(position) if it has that member, and otherwise for a copy of what it gives.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include <trine/argument/argument.hpp>
+#include <trine/argument/bundle.hpp>
+#include <trine/argument/elements.hpp>
+#include <trine/argument/indices.hpp>
+#include <trine/core/block_view.hpp>
+
+namespace trine::detail {
+
+// What cursors are loaded with: the block's first element, which is `interior` if all are.
+struct BlockPosition : Position {
+  int extents[max_rank] = {1, 1, 1};
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE BlockBounds bounds() const {
+    return {{at[0], at[1], at[2]}, {extents[0], extents[1], extents[2]}};
+  }
+};
+
+template <class Cursor, int Rank>
+struct CursorView {
+  const Cursor& cursor;
+  BlockBounds bounds;
+  DebugGuard guard;
+  bool interior;
+
+  template <std::integral... Indices>
+    requires(sizeof...(Indices) == Rank)
+  TRINE_HD TRINE_INLINE auto operator()(Indices... indices) const {
+    Position position{{static_cast<Index>(indices)...}, interior};
+    if (!bounds.admits<Rank>(guard, position.at)) {
+      position = {{bounds.origin[0], bounds.origin[1], bounds.origin[2]}};
+    }
+    if constexpr (requires { cursor.reach(position); }) {
+      return cursor.reach(position);
+    } else {
+      auto item = cursor.load(position);
+      return cursor.template give<0>(item);
+    }
+  }
+};
+
+template <int Rank, class Cursor>
+TRINE_HD TRINE_INLINE CursorView<Cursor, Rank> block_view(const Cursor& cursor,
+                                                          const Shape& /*call*/,
+                                                          const BlockPosition& block,
+                                                          DebugGuard guard) {
+  return {cursor, block.bounds(), guard, block.interior};
+}
+
+// Elements have a type with a name, for the members of a bundle.
+template <int Rank, class T, Intent intent>
+TRINE_HD TRINE_INLINE BlockView<ElementFor<T, intent>, Rank> block_view(
+    const ElementCursor<T, Rank, intent>& cursor, const Shape& call, const BlockPosition& block,
+    DebugGuard guard) {
+  const Shape parent{Index{0}, cursor.pitches[0], cursor.pitches[1]};
+  return {{cursor.data, call, parent, guard}, block.bounds(), guard};
+}
+
+template <class Cursor, int Rank>
+struct PerBlockCursor : CursorBase {
+  static_assert(Cursor::arity == 1);
+  static constexpr bool has_edges = Cursor::has_edges;
+  using Item = decltype(block_view<Rank>(std::declval<const Cursor&>(), {}, {}, {}));
+
+  Cursor cursor;
+  Shape call;
+  DebugGuard guard;
+
+  void narrow(Box& interior) const { cursor.narrow(interior); }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& block) const {
+    return block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
+  }
+};
+
+template <Argument A>
+struct PerBlock : ArgumentBase {
+  using Element = typename A::Element;
+  static constexpr int rank = A::rank;
+  static constexpr int access_count = A::access_count;
+
+  A argument;
+
+  void declare(Declaration& declaration) const { argument.declare(declaration); }
+
+  PerBlockCursor<CursorOf<A>, rank> bind(Binder& binder) const {
+    DebugGuard guard = Guard{binder.fault()};
+    if constexpr (access_count > 0) guard = Binder(binder).next().debug_guard();
+    return {{}, argument.bind(binder), binder.call_shape(), guard};
+  }
+};
+
+// indices(...) gives a block call its shape and the routine nothing: the block knows where it is.
+template <int Rank>
+struct PerBlock<Indices<Rank>> : ArgumentBase {
+  struct Cursor : CursorBase {
+    static constexpr int arity = 0;
+  };
+  static constexpr int rank = Rank;
+
+  Indices<Rank> argument;
+
+  void declare(Declaration& declaration) const { argument.declare(declaration); }
+  Cursor bind(Binder& /*binder*/) const { return {}; }
+};
+
+template <Argument A>
+auto per_block(const A& argument) {
+  if constexpr (A::rank == 0) {
+    return argument;
+  } else {
+    return PerBlock<A>{{}, argument};
+  }
+}
+
+template <class S, Argument... Members>
+auto per_block(const Bundle<S, Members...>& bundled) {
+  return unpack(bundled.members,
+                [](const Members&... each) { return trine::bundle<S>(per_block(each)...); });
+}
+
+template <class X>
+using BlockArgumentOf = decltype(per_block(std::declval<const ArgumentOf<X>&>()));
+
+}  // namespace trine::detail

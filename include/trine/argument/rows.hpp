@@ -1,0 +1,265 @@
+// The argument kinds rows(x) and rows(values, offsets): one row, as a View, for each call of the
+// routine.
+#pragma once
+
+#include <type_traits>
+
+#include <trine/argument/argument.hpp>
+#include <trine/argument/elements.hpp>
+#include <trine/core/error.hpp>
+#include <trine/core/view.hpp>
+#include <trine/data/part.hpp>
+
+namespace trine {
+namespace detail {
+
+template <Intent intent, class Row>
+TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
+  if constexpr (checked_build && intent == Intent::Write) {
+    for (Index i = 0; !in_place && i < row.size(); ++i) poison(row[i]);
+  }
+}
+
+// Both cursors say where a row is by `span`, in elements from `data`. The piece may touch `placed`.
+// `reach` is `load` without the poison.
+template <class T, int RowRank, Intent intent>
+struct RowsCursor : CursorBase {
+  static constexpr int streams = any_streams;
+  using Item = View<ElementFor<T, intent>, RowRank>;
+
+  ElementFor<T, intent>* data;
+  Range placed;
+  Shape shape;   // of one row
+  Shape parent;  // of one of the parent's rows
+  DebugGuard guard;
+  bool in_place;
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Range span(Index row) const {
+    return {row * parent.size(), row * parent.size() + shape.size()};
+  }
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range /*span*/) const { return true; }
+  [[nodiscard]] TRINE_HD TRINE_INLINE Range checked_span(Index row) const { return span(row); }
+  [[nodiscard]] Index longest() const { return shape.size(); }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item reach(const Position& position) const {
+    return {data + span(position.at[0]).first, shape, parent, guard};
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+    const Item row = reach(position);
+    poison_if_checked<intent>(row, in_place);
+    return row;
+  }
+};
+
+template <class T, int Rank, Intent intent = Intent::Read>
+struct Rows : ArgumentBase {
+  static_assert(intent == Intent::Read || !std::is_const_v<T>,
+                "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
+  static constexpr int rank = 1;
+  static constexpr int access_count = 1;
+
+  Region region;
+
+  void declare(Declaration& declaration) const {
+    declaration.shape(Shape{region.shape.extent(0)}, region.storage);
+    declaration.access(region, intent, Reach::Own);
+  }
+
+  // The size of `placed` for these rows.
+  static Index placed_size(const Access& access, Range rows) {
+    return rows.size() * row_of(access.region.parent).size();
+  }
+
+  RowsCursor<std::remove_const_t<T>, Rank - 1, intent> bind(Binder& binder) const {
+    const Binding binding = binder.next();
+    const Region& bound = binding.access.region;
+    const Shape parent = row_of(bound.parent);
+    const Range rows = binding.placement.rows;
+    return {{},
+            binding.data<ElementFor<T, intent>>(),
+            {(rows.first - bound.origin[0]) * parent.size(),
+             (rows.last - bound.origin[0]) * parent.size()},
+            row_of(bound.shape),
+            parent,
+            binding.debug_guard(),
+            binding.access.in_place};
+  }
+
+  template <Intent other>
+  [[nodiscard]] Rows<T, Rank, other> writing() const {
+    return {{}, region};
+  }
+
+ private:
+  static Shape row_of(const Shape& shape) {
+    return Rank == 2 ? Shape{shape.extent(1)} : Shape{shape.extent(1), shape.extent(2)};
+  }
+};
+
+template <class T, class Offset, Intent intent>
+struct RaggedCursor : CursorBase {
+  static constexpr int streams = any_streams;
+  static constexpr bool may_refuse = true;
+  using Row = View<ElementFor<T, intent>>;
+  struct Item {
+    Row row;
+    bool valid;
+  };
+
+  ElementFor<T, intent>* data;
+  Range placed;
+  const Offset* offsets;
+  Index value_count;
+  Guard offsets_guard;
+  DebugGuard guard;
+  bool in_place;
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Range span(Index row) const {
+    return {static_cast<Index>(offsets[row]), static_cast<Index>(offsets[row + 1])};
+  }
+
+  // A piece whose rows are all empty has no values, so an empty row may lie anywhere.
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range span) const {
+    return span.first < span.last ? placed.contains(span)
+                                  : span.first == span.last && Range{0, value_count}.contains(span);
+  }
+
+  // Reports a bad row. On the GPU it then returns a negative size.
+  [[nodiscard]] TRINE_HD TRINE_INLINE Range checked_span(Index row) const {
+    const Range result = span(row);
+    if (holds(result)) return result;
+    offsets_guard.report(FaultKind::Offsets, row, value_count);
+    return {0, -1};
+  }
+  [[nodiscard]] Index longest() const { return placed.size(); }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Row view(Range values) const {
+    const Shape shape{greater(values.size(), Index{0})};
+    return {data + values.first, shape, shape, guard};
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Row reach(const Position& position) const {
+    return view(checked_span(position.at[0]));
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+    const Range values = checked_span(position.at[0]);
+    const Item item{view(values), values.size() >= 0};
+    poison_if_checked<intent>(item.row, in_place);
+    return item;
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const Item& item) const { return item.valid; }
+
+  template <int K>
+  TRINE_HD TRINE_INLINE Row& give(Item& item) const {
+    return item.row;
+  }
+};
+
+// Its accesses are the values and then the offsets.
+template <class T, class Offset, Intent intent = Intent::Read>
+struct RaggedRows : ArgumentBase {
+  static_assert(intent == Intent::Read || !std::is_const_v<T>,
+                "Trine: out and inout need data that is not const");
+  using Element = std::remove_const_t<T>;
+  static constexpr int rank = 1;
+  static constexpr int access_count = 2;
+
+  Region values;
+  Region offsets;
+
+  void declare(Declaration& declaration) const {
+    declaration.shape(Shape{offsets.shape.size() - 1}, offsets.storage);
+    declaration.may_fault();
+    // Values that no row covers keep their contents.
+    const bool keeps = intent == Intent::Write && !is_known_to_cover_all();
+    Access& reached = declaration.access(values, keeps ? Intent::ReadWrite : intent, Reach::Mapped);
+    reached.rows_for = values_for;
+    reached.guided = true;
+    Access& guide = declaration.access(offsets, Intent::Read, Reach::Mapped);
+    guide.rows_for = offsets_for;
+    guide.guides_cut = true;
+  }
+
+  static Index placed_size(const Access& access, Range rows) {
+    return greater(values_for(access, rows).size(), Index{0});
+  }
+
+  RaggedCursor<std::remove_const_t<T>, Offset, intent> bind(Binder& binder) const {
+    const Binding reached = binder.next();
+    const Binding guide = binder.next();
+    const Region& bound = reached.access.region;
+    const Range rows = reached.placement.rows;
+    return {{},
+            reached.data<ElementFor<T, intent>>(),
+            {rows.first - bound.origin[0], rows.last - bound.origin[0]},
+            guide.data<const Offset>(),
+            bound.shape.size(),
+            {reached.fault, "rows"},
+            reached.debug_guard(),
+            reached.access.in_place};
+  }
+
+  template <Intent other>
+  [[nodiscard]] RaggedRows<T, Offset, other> writing() const {
+    return {{}, values, offsets};
+  }
+
+ private:
+  static Index offset_at(const std::byte* base, const Region& region, Index row) {
+    return static_cast<Index>(reinterpret_cast<const Offset*>(base)[region.start() + row]);
+  }
+
+  [[nodiscard]] bool is_known_to_cover_all() const {
+    return offsets.base != nullptr && !offsets.on_device &&
+           offset_at(offsets.base, offsets, 0) == 0 &&
+           offset_at(offsets.base, offsets, offsets.shape.size() - 1) == values.shape.size();
+  }
+
+  static Range values_for(const Access& access, Range piece) {
+    const Access& guide = (&access)[1];
+    const Range all = access.region.rows();
+    if (guide.contents == nullptr) return all;
+    const auto start_of = [&](Index row) {
+      const Index offset = offset_at(guide.contents, guide.region, row);
+      return all.first + lesser(greater(offset, Index{0}), all.size());
+    };
+    return {start_of(piece.first), start_of(piece.last)};
+  }
+
+  static Range offsets_for(const Access& access, Range piece) {
+    const Index origin = access.region.origin[0];
+    return {origin + piece.first, origin + piece.last + 1};
+  }
+};
+
+}  // namespace detail
+
+// The routine receives x[i] along the first axis, as a View of one rank less.
+template <detail::Data X>
+auto rows(X&& x) {
+  using Part = detail::PartOf<X>;
+  static_assert(Part::rank > 1, "Trine: rows(x) needs rank 2 or 3; see shaped(x, rows, cols)");
+  return detail::Rows<typename Part::Element, Part::rank>{{}, detail::as_part(x).region};
+}
+
+// Row i is the values from offsets[i] up to offsets[i + 1].
+template <detail::Data Values, detail::Data Offsets>
+auto rows(Values&& values, Offsets&& offsets) {
+  using Part = detail::PartOf<Values>;
+  using Offset = detail::ValueOf<Offsets>;
+  static_assert(Part::rank == 1 && detail::PartOf<Offsets>::rank == 1 && std::is_integral_v<Offset>,
+                "Trine: rows(values, offsets) needs rank-1 values and rank-1 integer offsets");
+  const detail::Region guide = detail::as_part(offsets).region;
+  if (guide.shape.size() == 0) {
+    detail::fail(ErrorCode::InvalidArgument,
+                 "rows: there are no offsets; there must be one more than there are rows");
+  }
+  return detail::RaggedRows<typename Part::Element, Offset>{
+      {}, detail::as_part(values).region, guide};
+}
+
+}  // namespace trine

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <trine/core/executor.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/data/lease.hpp>
+#include <trine/data/part.hpp>
+
+namespace trine {
+namespace detail {
+
+// Copies a region's elements, in row-major order, from wherever they are current.
+void copy_to_host(const Region& region, void* destination);
+
+}  // namespace detail
+
+// Row-major elements that stay where they were last used. A new Array reads as zero bytes, and
+// takes no memory on a side until that side needs it.
+template <class T, int Rank = 1>
+class Array {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                "Trine: an Array's elements must be trivially copyable and not const");
+  static_assert(Rank >= 1 && Rank <= detail::max_rank, "Trine: the rank must be 1, 2 or 3");
+
+ public:
+  using value_type = T;
+
+  Array() = default;
+
+  template <std::integral Count>
+    requires(Rank == 1)
+  explicit Array(Count count, std::string_view label = {}) : Array(Sized{{count}}, label) {}
+
+  template <std::integral Rows, std::integral Columns>
+    requires(Rank == 2)
+  Array(Rows rows, Columns columns, std::string_view label = {})
+      : Array(Sized{{rows, columns}}, label) {}
+
+  template <std::integral Planes, std::integral Rows, std::integral Columns>
+    requires(Rank == 3)
+  Array(Planes planes, Rows rows, Columns columns, std::string_view label = {})
+      : Array(Sized{{planes, rows, columns}}, label) {}
+
+  // Copies a range, a shaped range or a slice, through the host.
+  template <class X>
+    requires(!std::same_as<std::remove_cvref_t<X>, Array> && detail::Data<X> &&
+             std::same_as<detail::ValueOf<X>, T> && detail::PartOf<X>::rank == Rank)
+  explicit Array(X&& source, std::string_view label = {})
+      : Array(Sized{detail::as_part(source).shape()}, label) {
+    detail::copy_to_host(detail::as_part(source).region, write().data());
+  }
+
+  Array(Array&& other) noexcept
+      : storage_(std::move(other.storage_)), shape_(std::exchange(other.shape_, no_elements())) {}
+
+  Array& operator=(Array&& other) noexcept {
+    shape_ = std::exchange(other.shape_, no_elements());
+    storage_ = std::exchange(other.storage_, nullptr);
+    return *this;
+  }
+
+  ~Array() = default;
+
+  [[nodiscard]] Index size() const { return shape_.size(); }
+  [[nodiscard]] Index extent(int axis) const { return shape_.extent(axis); }
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] std::string_view label() const { return detail::label_of(storage_.get()); }
+
+  // Both views hold the current contents, and wait for queued work to produce them.
+  [[nodiscard]] HostView<const T, Rank> read() const {
+    return {{storage_, bytes(), detail::Intent::Read}, shape_, guard()};
+  }
+  [[nodiscard]] HostView<T, Rank> write() {
+    return {{storage_, bytes(), detail::Intent::ReadWrite}, shape_, guard()};
+  }
+
+  [[nodiscard]] std::vector<T> to_vector() const {
+    const auto view = read();
+    return std::vector<T>(view.begin(), view.end());
+  }
+
+  // Lend the contents to other CUDA code, on the first device of a ParallelGpu `where`.
+  [[nodiscard]] DevicePointer<const T> device_read(Where where) const {
+    return DevicePointer<const T>({storage_, bytes(), detail::Intent::Read, where});
+  }
+  [[nodiscard]] DevicePointer<T> device_write(Where where) {
+    return DevicePointer<T>({storage_, bytes(), detail::Intent::ReadWrite, where});
+  }
+
+ private:
+  friend struct detail::ArrayAccess;
+
+  struct Sized {
+    Shape shape;
+  };
+
+  Array(const Sized& sized, std::string_view label)
+      : storage_(detail::make_storage(sized.shape, detail::bytes_of<T>, alignof(T), label)),
+        shape_(sized.shape) {}
+
+  static constexpr Shape no_elements() {
+    return Rank == 1 ? Shape{0} : (Rank == 2 ? Shape{0, 0} : Shape{0, 0, 0});
+  }
+
+  [[nodiscard]] Index bytes() const { return size() * detail::bytes_of<T>; }
+
+  [[nodiscard]] TRINE_INLINE detail::Region region() const {
+    detail::Region result = detail::region_of_all<T>(shape_);
+    result.storage = storage_.get();
+    return result;
+  }
+
+  [[nodiscard]] detail::DebugGuard guard() const {
+    if constexpr (detail::checked_build) return detail::Guard{nullptr, lasting_name(region())};
+    return {};
+  }
+
+  [[nodiscard]] TRINE_INLINE detail::Part<T, Rank> as_part() { return {region()}; }
+  [[nodiscard]] TRINE_INLINE detail::Part<const T, Rank> as_part() const { return {region()}; }
+
+  std::shared_ptr<detail::Storage> storage_;
+  Shape shape_ = no_elements();
+};
+
+namespace detail {
+
+// An Array of which a verb reads, and hands on, only what it has written.
+template <class T>
+Array<T> unwritten_array(Index count, std::string_view label = {}) {
+  Array<T> array(count, label);
+  skip_zeroing(*as_part(array).region.storage);
+  return array;
+}
+
+}  // namespace detail
+
+template <detail::Data X>
+Array(X&&) -> Array<detail::ValueOf<X>, detail::PartOf<X>::rank>;
+
+template <detail::Data X>
+Array(X&&, std::string_view) -> Array<detail::ValueOf<X>, detail::PartOf<X>::rank>;
+
+}  // namespace trine

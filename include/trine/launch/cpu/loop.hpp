@@ -1,0 +1,218 @@
+// The one CPU loop, which SingleCpu and ParallelCpu share.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <trine/core/uninitialised.hpp>
+#include <trine/launch/body.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
+#include <trine/launch/cpu/target.hpp>
+#include <trine/launch/cpu/threads.hpp>
+
+namespace trine::detail {
+
+// A line runs along the last axis. What the body gives for a column, if anything, goes to
+// values[shift + column].
+template <class Body>
+TRINE_INLINE void run_element(const Body& body, const Position& line, Index column,
+                              typename Body::Value* values, Index shift) {
+  Position position = line;
+  position.at[Body::rank - 1] = column;
+  if constexpr (std::is_void_v<typename Body::Value>) {
+    body(position);
+  } else {
+    values[shift + column] = body(position);
+  }
+}
+
+// To vectorise a loop, the compiler checks at run time that no store reaches another access. Where
+// it would give up, results go to local strips, which nothing can alias, and are stored from there.
+// A pragma that waives the checks would let the lanes share a routine's local arrays.
+template <class Body>
+struct Holding {
+  using Cursors = decltype(Body::cursors);
+  static constexpr bool gives_value = !std::is_void_v<typename Body::Value>;
+  using Value = std::conditional_t<gives_value, typename Body::Value, char>;
+
+  static constexpr int written = Cursors::written_streams + (gives_value ? 1 : 0);
+  static constexpr int alias_checks =
+      written * (Cursors::streams - Cursors::written_streams) + written * (written - 1) / 2;
+  // The hardware's prefetcher falls behind on many streams, among gathers, and at a line's end.
+  static constexpr bool prefetch = Body::has_edges || Cursors::streams > 4;
+  static constexpr int length = prefetch ? 16 : 32;
+  using Held = typename Cursors::template Held<length>;
+
+  static constexpr bool pay = Body::independent && alias_checks > most_alias_checks &&
+                              sizeof(Held) + length * sizeof(Value) <= 32768;
+};
+
+template <class Body>
+TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
+                            typename Body::Value* values, Index offset) {
+  using Plan = Holding<Body>;
+  const Position first = position;
+  alignas(greater(alignof(typename Plan::Held), std::size_t{64})) typename Plan::Held held;
+  Uninitialised<typename Plan::Value, Plan::length> given;
+  for (Index slot = 0; slot < count; ++slot) {
+    position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
+    typename Body::Item item = body.cursors.load(position);
+    if constexpr (Plan::gives_value) {
+      given.values[slot] = body.call(item);
+    } else {
+      body.call(item);
+    }
+    body.cursors.hold(held, slot, item);
+  }
+  body.cursors.release(held, first, count);
+  if constexpr (Plan::gives_value) {
+    for (Index slot = 0; slot < count; ++slot) values[offset + slot] = given.values[slot];
+  }
+}
+
+// Asks for what lies `distance` bytes beyond `count` elements of each array.
+template <class Body>
+TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
+                                   Index distance) {
+  const auto ask = [=](const auto* first) { prefetch_after(first, count, distance); };
+  body.cursors.visit_leading(position, ask);
+  body.cursors.visit_inputs(position, ask);
+  body.cursors.visit_outputs(position, ask);
+}
+
+// How many elements come before an output starts a cache line. Stores across two lines are slow.
+template <class Body>
+TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
+  Index count = 0;
+  body.cursors.visit_outputs(position, [&](const auto* first) {
+    count = bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
+  });
+  return count;
+}
+
+// Runs fewer than 2 * Most elements. A stencil has two such ends on every line, so it spends code
+// on a strip for each bit of the count.
+template <Index Most, class Body>
+TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
+                                  typename Body::Value* values, Index shift) {
+  Index& j = line.at[Body::rank - 1];
+  if constexpr (!Body::has_edges || Body::rank == 1) {
+    run_strip(body, line, count, values, shift + j);
+  } else if constexpr (Most > 0) {
+    if ((count & Most) != 0) run_strip(body, line, Most, values, shift + j);
+    j += count & Most;
+    run_short_strip<Most / 2>(body, line, count, values, shift);
+  }
+}
+
+// A short strip, full ones, and a short one. A constant count lets a full one stay in registers.
+template <class Body>
+TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
+                             typename Body::Value* values, Index shift) {
+  constexpr Index length = Holding<Body>::length;
+  const Index last = columns.last;
+  Index& j = line.at[Body::rank - 1];
+  j = columns.first;
+  Index count = last - j >= 8 * length ? count_before_boundary(body, line) % length : 0;
+  for (; j < last; count = last - j) {
+    run_short_strip<length / 2>(body, line, count, values, shift);
+    j += count;
+    for (; last - j >= length; j += length) {
+      if constexpr (Holding<Body>::prefetch) prefetch_streams(body, line, length, 1024);
+      run_strip(body, line, length, values, shift + j);
+    }
+  }
+}
+
+// A hinted call goes in short stretches, with a prefetch before each.
+template <class Body>
+TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
+                                typename Body::Value* values, Index shift) {
+  constexpr Index length = sizeof(typename Body::Item) < 4 ? 512 : 128;
+  for (Index j = columns.first; j < columns.last;) {
+    Index last = columns.last;
+    if (Holding<Body>::Cursors::streams > 0 && body.domain.hinted) {
+      line.at[Body::rank - 1] = j;
+      prefetch_streams(body, line, length, 2048);
+      last = lesser(last, j + length);
+    }
+    const Index first = std::exchange(j, last);
+    for (Index k = first; k < last; ++k) run_element(body, line, k, values, shift);
+  }
+}
+
+template <bool Interior, class Body>
+TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
+                           typename Body::Value* values, Index shift) {
+  line.interior = Interior;
+  if constexpr (Holding<Body>::pay) {
+    run_strips(body, line, columns, values, shift);
+  } else {
+    run_stretches(body, line, columns, values, shift);
+  }
+}
+
+// Each part of the line checks only the axes on which it is near an edge.
+template <bool InnerLine, class Body>
+TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range columns,
+                                      typename Body::Value* values, Index shift) {
+  line.inner_line = InnerLine;
+  Range inner = intersection(columns, body.domain.interior.axes[Body::rank - 1]);
+  if (inner.empty()) inner = {columns.last, columns.last};
+  Position middle = line;
+  middle.inner_column = true;
+  // One loop over both ends, so that their code is compiled once.
+  for (Index j = columns.first; j < columns.last; ++j) {
+    if (j == inner.first) {
+      run_line<InnerLine>(body, middle, inner, values, shift);
+      j = inner.last;
+      if (j == columns.last) return;
+    }
+    run_element(body, line, j, values, shift);
+  }
+}
+
+template <class Body>
+TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Value* values) {
+  constexpr int last_axis = Body::rank - 1;
+  const Index width = body.domain.extents[last_axis];
+  Position line = body.domain.locate(positions.first);
+  for (Index done = 0; done < positions.size();) {
+    const Index first = line.at[last_axis];
+    const Range columns{first, lesser(width, first + positions.size() - done)};
+    if constexpr (!Body::has_edges) {
+      run_line<true>(body, line, columns, values, done - first);
+    } else if (body.domain.is_interior(line, last_axis)) {
+      run_line_with_edges<true>(body, line, columns, values, done - first);
+    } else if constexpr (Body::rank > 1) {
+      run_line_with_edges<false>(body, line, columns, values, done - first);
+    }
+    if constexpr (Body::rank == 1) {
+      return;
+    } else {
+      done += columns.size();
+      line.at[last_axis] = 0;
+      ++line.at[last_axis - 1];
+      if (Body::rank == 3 && line.at[1] == body.domain.extents[1]) line = {{line.at[0] + 1}};
+    }
+  }
+}
+
+// Runs the body on these positions, in order, on this thread. A body that gives a value leaves
+// it in values[position - positions.first].
+template <class Body>
+void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
+  vectorised([&] {
+    using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
+    Local local = body;
+    run_lines(local, positions, values);
+  });
+}
+
+template <class Body>
+void cpu_for_each(const Body& body, int threads) {
+  run_ranges(threads, body.domain.positions, [&](Range positions) { sweep(body, positions); });
+}
+
+}  // namespace trine::detail

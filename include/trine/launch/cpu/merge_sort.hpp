@@ -1,0 +1,104 @@
+// A stable merge sort on the CPU. If the comparison throws, the records are all still there.
+#pragma once
+
+#include <utility>
+
+#include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/records.hpp>
+
+namespace trine::detail {
+
+inline constexpr Index insertion_size = 16;
+
+// Uses the first record of `spare`.
+template <class Compare, class K, class V>
+void insertion_sort(const Compare& before, Records<K, V> data, Records<K, V> spare, Index count) {
+  for (Index i = 1; i < count; ++i) {
+    Index place = i;
+    while (place > 0 && before(std::as_const(data.keys[i]), std::as_const(data.keys[place - 1]))) {
+      --place;
+    }
+    if (place == i) continue;
+    spare.set(0, data, i);
+    for (Index j = i; j > place; --j) data.set(j, data, j - 1);
+    data.set(place, spare, 0);
+  }
+}
+
+template <class K, class V>
+void copy_records(Records<K, V> from, Records<K, V> to, Index count, int threads) {
+  run_ranges(threads, {0, count}, [&](Range part) {
+    to.from(part.first).copy_from(from.from(part.first), part.size());
+  });
+}
+
+// Writes `part` of the merge of two neighbouring runs. It stays inside them even if the comparison
+// is not an order.
+template <class Compare, class K, class V>
+void merge_part(const Compare& before, Records<K, V> from, Records<K, V> to, Range left,
+                Range right, Range part) {
+  const K* keys = from.keys;
+  const Index earlier = part.first - left.first;
+  Range taken{greater(earlier - right.size(), Index{0}), lesser(earlier, left.size())};
+  while (!taken.empty()) {
+    const Index middle = taken.first + taken.size() / 2;
+    if (before(keys[right.first + earlier - middle - 1], keys[left.first + middle])) {
+      taken.last = middle;
+    } else {
+      taken.first = middle + 1;
+    }
+  }
+  left.first += taken.first;
+  right.first += earlier - taken.first;
+  while (const Index steps = lesser(part.size(), lesser(left.size(), right.size()))) {
+    for (const Index last = part.first + steps; part.first < last; ++part.first) {
+      const Index from_right = before(keys[right.first], keys[left.first]) ? 1 : 0;
+      to.set(part.first, from, left.first + ((right.first - left.first) & -from_right));
+      right.first += from_right;
+      left.first += 1 - from_right;
+    }
+  }
+  to.from(part.first).copy_from(from.from(left.empty() ? right.first : left.first), part.size());
+}
+
+// Merges each pair of sorted runs of this size.
+template <class Compare, class K, class V>
+void merge_runs(const Compare& before, Records<K, V> from, Records<K, V> to, Index count, Index run,
+                int threads) {
+  run_ranges(threads, {0, count}, [&](Range part) {
+    for (Index first = part.first - part.first % (2 * run); first < part.last; first += 2 * run) {
+      const Index middle = lesser(first + run, count);
+      const Index last = lesser(middle + run, count);
+      merge_part(before, from, to, {first, middle}, {middle, last},
+                 intersection(part, {first, last}));
+    }
+  });
+}
+
+template <class Compare, class K, class V>
+void cpu_merge_sort(const Compare& before, Records<K, V> data, Records<K, V> spare, Index count,
+                    int threads) {
+  run_ranges(threads, {0, divide_up(count, insertion_size)}, [&](Range runs) {
+    for (Index i = runs.first * insertion_size; i < runs.last * insertion_size;
+         i += insertion_size) {
+      insertion_sort(before, data.from(i), spare.from(i), lesser(insertion_size, count - i));
+    }
+  });
+  Records<K, V> from = data;
+  Records<K, V> to = spare;
+  const auto bring_home = [&] {
+    if (from.keys != data.keys) copy_records(from, data, count, threads);
+  };
+  try {
+    for (Index run = insertion_size; run < count; run *= 2) {
+      merge_runs(before, from, to, count, run, threads);
+      std::swap(from, to);
+    }
+  } catch (...) {
+    bring_home();
+    throw;
+  }
+  bring_home();
+}
+
+}  // namespace trine::detail

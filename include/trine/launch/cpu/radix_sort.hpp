@@ -1,0 +1,169 @@
+// A stable radix sort on the CPU. It splits the records by their highest digit until a part fits in
+// the cache, and sorts that part from its lowest digit up.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <trine/launch/cpu/merge_sort.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
+#include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/records.hpp>
+
+namespace trine::detail {
+
+template <class Order, class K, class V>
+class RadixSort {
+ public:
+  static void sort(Records<K, V> data, Records<K, V> spare, Index count, int threads) {
+    sort({data, spare, count, 8 * sizeof(K), true}, threads);
+  }
+
+ private:
+  using Rank = typename Order::Rank;
+  using Table = Records<K, V>;
+  static constexpr int digit_bits = 8;
+  static constexpr std::size_t digits = 1 << digit_bits;
+  static constexpr int most_cached_passes = lesser<int>(sizeof(K), 4);
+  static constexpr auto cached_count = static_cast<Index>((768 << 10) / Table::record_bytes);
+  static constexpr Index task_count = 1 << 14;  // the fewest records worth a task
+  static constexpr std::size_t line_bytes = 64;
+
+  // Records whose ranks differ only in their lowest `bits`.
+  struct Part {
+    Table here;
+    Table other;  // as much room in the other buffer
+    Index count;
+    int bits;
+    bool is_home;  // whether they are to end `here`
+
+    void move_to_other() {
+      std::swap(here, other);
+      is_home = !is_home;
+    }
+  };
+
+  // For one task of a split: how many records have each digit, and then where they go.
+  struct Census {
+    std::array<Index, digits> places{};
+    Rank differences = 0;
+  };
+
+  TRINE_INLINE static std::size_t digit(Rank rank, int shift) { return (rank >> shift) % digits; }
+
+  static void sort(Part part, int threads) {
+    if (part.count < 2 * task_count) threads = 1;
+    if (part.bits > 0 && part.count <= 2 * insertion_size) {
+      insertion_sort(Order{}, part.here, part.other, part.count);
+    } else if (part.bits > 0) {
+      const bool cached = threads == 1 && part.count <= cached_count;
+      if (!cached || part.bits > most_cached_passes * digit_bits) return split(part, threads);
+      sort_in_cache<most_cached_passes>(part);
+    }
+    if (!part.is_home) copy_records(part.here, part.other, part.count, threads);
+  }
+
+  template <int Passes>
+  static void sort_in_cache(Part& part) {
+    if constexpr (Passes > 1) {
+      if (part.bits <= (Passes - 1) * digit_bits) return sort_in_cache<Passes - 1>(part);
+    }
+    std::uint32_t counts[Passes][digits] = {};
+    const Index count = part.count;
+    const K* keys = part.here.keys;
+    for (Index i = 0; i < count; ++i) {
+      const Rank rank = Order::rank(keys[i]);
+      prefetch<Cache::Second>(part.other.keys + i);
+      [&]<int... P>(std::integer_sequence<int, P...>) {
+        (++counts[P][digit(rank, P * digit_bits)], ...);
+      }(std::make_integer_sequence<int, Passes>{});
+    }
+    for (int pass = 0; pass < Passes; ++pass) {
+      const int shift = pass * digit_bits;
+      std::uint32_t* places = counts[pass];
+      if (places[digit(Order::rank(part.here.keys[0]), shift)] == count) continue;
+      for (std::uint32_t d = 0, place = 0; d < digits; ++d)
+        place += std::exchange(places[d], place);
+      distribute<false>(part.here, part.other, {0, count}, shift, places);
+      part.move_to_other();
+    }
+  }
+
+  template <bool Prefetch, class Place>
+  static void distribute(Table from, Table to, Range range, int shift, Place* places) {
+    for (Index i = range.first; i < range.last; ++i) {
+      const K key = from.keys[i];
+      const auto place = static_cast<Index>(places[digit(Order::rank(key), shift)]++);
+      to.keys[place] = key;
+      // The processor cannot follow as many streams as there are digits.
+      if constexpr (Prefetch) prefetch<Cache::Second>(to.keys + place, line_bytes);
+      if constexpr (Table::has_values) {
+        to.values[place] = from.values[i];
+        if constexpr (Prefetch) prefetch<Cache::Second>(to.values + place, line_bytes);
+      }
+    }
+  }
+
+  static Census take_census(const K* keys, Range range, int shift) {
+    Census census;
+    const Rank first = Order::rank(keys[0]);
+    Rank differences = 0;
+    for (Index i = range.first; i < range.last; ++i) {
+      const Rank rank = Order::rank(keys[i]);
+      differences |= rank ^ first;
+      ++census.places[digit(rank, shift)];
+    }
+    census.differences = differences;
+    return census;
+  }
+
+  static void split(Part part, int threads) {
+    const int shift = greater(part.bits - digit_bits, 0);
+    const Index tasks = threads == 1 ? 1 : lesser(Index{4} * threads, part.count / task_count);
+    const auto share = [&](Index task) {
+      return Range{part.count * task / tasks, part.count * (task + 1) / tasks};
+    };
+    std::vector<Census> censuses(static_cast<std::size_t>(tasks));
+    run_tasks(threads, tasks, [&](Index task) {
+      censuses[static_cast<std::size_t>(task)] = take_census(part.here.keys, share(task), shift);
+    });
+
+    // If the keys share most of this digit, a lower one splits them better.
+    Rank differences = 0;
+    for (const Census& census : censuses) differences |= census.differences;
+    if (const auto bits = static_cast<int>(std::bit_width(differences)); bits + 2 < part.bits) {
+      part.bits = bits;
+      return sort(part, threads);
+    }
+
+    std::array<Index, digits + 1> starts{};
+    for (std::size_t d = 0; d < digits; ++d) {
+      Index place = starts[d];
+      for (Census& census : censuses) place += std::exchange(census.places[d], place);
+      starts[d + 1] = place;
+    }
+    run_tasks(threads, tasks, [&](Index task) {
+      distribute<true>(part.here, part.other, share(task), shift,
+                       censuses[static_cast<std::size_t>(task)].places.data());
+    });
+    part.move_to_other();
+
+    // A thread takes each small part, and then all of them take each large one.
+    const Index large =
+        threads == 1 ? part.count : greater(part.count / (2 * threads), 4 * task_count);
+    const auto sort_digit = [&](std::size_t d, int with_threads) {
+      const Index count = starts[d + 1] - starts[d];
+      if (count == 0 || (count > large) != (with_threads > 1)) return;
+      sort({part.here.from(starts[d]), part.other.from(starts[d]), count, shift, part.is_home},
+           with_threads);
+    };
+    run_tasks(threads, digits, [&](Index d) { sort_digit(static_cast<std::size_t>(d), 1); });
+    for (std::size_t d = 0; threads > 1 && d < digits; ++d) sort_digit(d, threads);
+  }
+};
+
+}  // namespace trine::detail

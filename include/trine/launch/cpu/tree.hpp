@@ -1,0 +1,144 @@
+// The tree of tree.hpp on the CPU.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+
+#include <type_traits>
+
+#include <trine/argument/elements.hpp>
+#include <trine/argument/pack.hpp>
+#include <trine/core/routine.hpp>
+#include <trine/launch/cpu/loop.hpp>
+#include <trine/launch/cpu/target.hpp>
+#include <trine/launch/cpu/threads.hpp>
+#include <trine/order/tree.hpp>
+
+namespace trine {
+class Plus;
+}  // namespace trine
+
+namespace trine::detail {
+
+// How many values are gathered in the first-level cache, and then folded.
+template <class T>
+inline constexpr Index leaf_size =
+    static_cast<Index>(std::bit_floor(greater(std::size_t{16384} / sizeof(T), std::size_t{1})));
+
+template <class T, class Op>
+TRINE_INLINE T fold_four(const Op& op, const T* four) {
+  const T left = op(four[0], four[1]);
+  const T right = op(four[2], four[3]);
+  return op(left, right);
+}
+
+// Where values are likely to lie. Bursts from main memory outrun the hardware's prefetcher.
+enum class Lying { InCache, InMemory };
+
+// Folds as many fours as it can in vectors, and returns how many. They pass through a local strip,
+// so that the compiler need not know how `to` and `from` overlap.
+template <class T, class Op>
+TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to, Lying /*lying*/) {
+  constexpr int length = 32;
+  Index done = 0;
+  if constexpr (sizeof(T) <= 32) {
+    for (; groups - done >= length; done += length) {
+      Uninitialised<T, length> strip;
+      for (int i = 0; i < length; ++i) strip.values[i] = fold_four(op, from + 4 * (done + i));
+      for (int i = 0; i < length; ++i) to[done + i] = strip.values[i];
+    }
+  }
+  return done;
+}
+
+#if TRINE_X86_TARGETS
+Index add_fours(const float* from, Index groups, float* to, Lying lying);
+
+TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
+                               float* to, Lying lying) {
+  return groups >= 8 ? add_fours(from, groups, to, lying) : 0;
+}
+#endif
+
+// Climbs two levels of the tree. `to` may be `from`. Returns how many values are left.
+template <class T, class Op>
+TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
+                              Lying lying = Lying::InCache) {
+  const Index groups = count / 4;
+  for (Index i = fold_strips(op, from, groups, to, lying); i < groups; ++i)
+    to[i] = fold_four(op, from + 4 * i);
+  if (4 * groups == count) return groups;
+  T rest = from[4 * groups];
+  for (Index i = 4 * groups + 1; i < count; ++i) rest = op(rest, from[i]);
+  to[groups] = rest;
+  return groups + 1;
+}
+
+// The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
+// and may be `values`.
+template <class T, class Op>
+T fold(const Op& op, const T* values, Index count, T* work, Lying lying = Lying::InCache) {
+  if (count == 1) return *values;
+  vectorised([&] {
+    const Op local = op;
+    const T* from = values;
+    T* const to = work;
+    for (Index left = count; left > 1; from = to)
+      left = fold_fours(local, from, left, to, left == count ? lying : Lying::InCache);
+  });
+  return *work;
+}
+
+// Whether a body only hands on the elements of one array, which can then be folded where they are.
+template <class Body>
+inline constexpr bool gives_own_elements = false;
+template <class T, int Rank, class Sequence, class... Rest>
+inline constexpr bool gives_own_elements<
+    Body<T, HostRoutine<Identity>,
+         CursorGroupOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank>> = true;
+
+template <class Body, class Op>
+TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
+  using T = typename Body::Value;
+  alignas(greater(alignof(T), std::size_t{64})) unsigned char room[leaf_size<T> * sizeof(T)];
+  T* values = reinterpret_cast<T*>(room);
+  if constexpr (gives_own_elements<Body>) {
+    const T* elements = member<0>(body.cursors.cursors).data;
+    const bool large = body.domain.positions.size() > (Index{1} << 20) / bytes_of<T>;
+    if (body.domain.flat) {
+      return fold(op, elements + positions.first, positions.size(), values,
+                  large ? Lying::InMemory : Lying::InCache);
+    }
+  }
+  sweep(body, positions, values);
+  return fold<T>(op, values, positions.size(), values);
+}
+
+// The tree over a node, or over the first positions of one, on this thread.
+template <class Body, class Op>
+typename Body::Value reduce_range(const Body& body, const Op& op, Range positions) {
+  using T = typename Body::Value;
+  // Elements that are folded where they are need room only for a quarter of them.
+  const bool in_place = gives_own_elements<Body> && body.domain.flat;
+  if (positions.size() <= (in_place ? 4 : 1) * leaf_size<T>)
+    return reduce_leaf(body, op, positions);
+  const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
+  const T left = reduce_range(body, op, {positions.first, middle});
+  const T right = reduce_range(body, op, {middle, positions.last});
+  return op(left, right);
+}
+
+// Adds the body's positions to the forest, in which the call's position 0 is at `shift`.
+template <class Body, class Op>
+void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
+  const Range all = body.domain.positions;
+  static Pace pace;
+  forest.grow(
+      threads, pace, {all.first + shift, all.last + shift},
+      [&](Node node, FunctionRef<void(const void*)> deliver) {
+        const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
+        deliver(&value);
+      });
+}
+
+}  // namespace trine::detail

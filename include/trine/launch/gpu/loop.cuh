@@ -1,0 +1,226 @@
+// The GPU's loop over elements. A thread loads several elements before it computes any, which is
+// what reaches the memory's bandwidth, whatever their type and alignment.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <utility>
+
+#include <trine/launch/body.hpp>
+#include <trine/launch/gpu/launch.cuh>
+#include <trine/math/divisor.hpp>
+
+namespace trine::detail {
+
+inline constexpr int loop_threads = 256;
+
+// Runs the body at several positions: all loads, then all calls, then all stores.
+template <class Body, int... K>
+__device__ __forceinline__ void run_together(const Body& body,
+                                             const Position (&positions)[sizeof...(K)],
+                                             typename Body::Value* values,
+                                             std::integer_sequence<int, K...> /*each*/) {
+  typename Body::Item items[] = {body.cursors.load(positions[K])...};
+  // Otherwise nvcc sinks each load below the branch of the division or square root before it.
+  asm volatile("" ::: "memory");
+  if constexpr (std::is_void_v<typename Body::Value>) {
+    (body.call(items[K]), ...);
+  } else {
+    ((values[K] = body.call(items[K])), ...);
+  }
+  (body.cursors.store(positions[K], items[K]), ...);
+}
+
+// Runs Count positions together, `step` apart along an axis.
+template <int Count, class Body>
+__device__ __forceinline__ void run_group(const Body& body, const Position& first, int axis,
+                                          Index step) {
+  Position positions[Count];
+#pragma unroll
+  for (int k = 0; k < Count; ++k) {
+    positions[k] = first;
+    positions[k].at[axis] += k * step;
+  }
+  run_together(body, positions, nullptr, std::make_integer_sequence<int, Count>{});
+}
+
+// Runs `count` positions, `step` apart along an axis, leaving out those at or beyond `limit`.
+template <int Count, class Body>
+__device__ __forceinline__ void run_strided(const Body& body, Position position, int axis,
+                                            Index step, int count, Index limit) {
+  Position last = position;
+  last.at[axis] += (Count - 1) * step;
+  const bool unchecked =
+      !Body::has_edges || (body.domain.is_interior(position) && body.domain.is_interior(last));
+  if (Count > 1 && count == Count && last.at[axis] < limit && unchecked) {
+    position.interior = true;
+    run_group<Count>(body, position, axis, step);
+    return;
+  }
+#pragma unroll 1
+  for (; count > 0 && position.at[axis] < limit; --count, position.at[axis] += step) {
+    position.interior = !Body::has_edges || body.domain.is_interior(position);
+    body(position);
+  }
+}
+
+// How many elements a thread takes in a large call.
+template <class Body>
+inline constexpr int elements_per_thread = sizeof(typename Body::Item) > 256
+                                               ? 1
+                                               : (Body::has_edges&& Body::rank > 1 ? 8 : 4);
+
+template <class Body>
+__global__ void __launch_bounds__(loop_threads)
+    flat_kernel(const __grid_constant__ Body body, int count) {
+  Position position;
+  position.at[Body::rank - 1] =
+      body.domain.positions.first + Index{blockIdx.x} * (loop_threads * count) + threadIdx.x;
+  run_strided<elements_per_thread<Body>>(body, position, Body::rank - 1, loop_threads, count,
+                                         body.domain.positions.last);
+}
+
+// Runs a stencil down one column of `count` lines, with only the checks that each line needs. A
+// warp keeps together: if one lane is near the end of the line, all of them check their column.
+template <class Body>
+__device__ __forceinline__ void run_column(const Body& body, Position position, int count) {
+  constexpr int axis = Body::rank - 2;
+  constexpr int group = elements_per_thread<Body>;
+  const Range* interior = body.domain.interior.axes;
+  const auto lines_before = [&](Index line) {
+    return static_cast<int>(lesser(greater(line - position.at[axis], Index{0}), Index{count}));
+  };
+  const int inner_first = lines_before(interior[axis].first);
+  const int inner_last =
+      body.domain.is_interior(position, axis) ? lines_before(interior[axis].last) : 0;
+  const bool inner_columns =
+      __all_sync(__activemask(), interior[axis + 1].contains(position.at[axis + 1]));
+#pragma unroll 1
+  for (int done = 0; done < count;) {
+    Position next = position;
+    next.at[axis] += done;
+    if (done < inner_first || done >= inner_last) {
+      body(next);
+      ++done;
+      continue;
+    }
+    next.inner_line = true;
+    if (group == 1 || done + group > inner_last) {
+      body(next);
+      ++done;
+    } else if (inner_columns) {
+      next.interior = true;
+      run_group<group>(body, next, axis, 1);
+      done += group;
+    } else {
+      run_group<group>(body, next, axis, 1);
+      done += group;
+    }
+  }
+}
+
+// Starts the trip from memory for later rows. The lanes of a warp share out the `count` lines.
+template <class Body>
+__device__ __forceinline__ void prefetch_lines(const Body& body, Position position, int count) {
+  position.at[Body::rank - 2] += threadIdx.x & (count - 1);
+  body.cursors.visit_leading(position, [](const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  });
+}
+
+// The piece as planes of lines of columns, and how many tiles cover each plane.
+struct Tiling {
+  Range planes;
+  Range lines;
+  math::Divisor<unsigned> across;
+  math::Divisor<unsigned> down;
+  unsigned slabs;
+  Index start;  // the first tile's first line, which may be before the piece's
+  Index ahead;  // by how many rows a stencil prefetches
+};
+
+// A thread takes one column of `count` neighbouring lines, so that a stencil's loads are shared.
+template <class Body>
+__global__ void __launch_bounds__(loop_threads)
+    tiled_kernel(const __grid_constant__ Body body, int count, const Tiling tiling) {
+  constexpr int last_axis = Body::rank - 1;
+  const unsigned row_of_tiles = blockIdx.x / tiling.across;
+  unsigned slab = Body::rank == 3 ? row_of_tiles / tiling.down : 0;
+  Position position;
+  Index& line = position.at[last_axis - 1];
+  position.at[last_axis] =
+      Index{blockIdx.x - row_of_tiles * tiling.across.value()} * blockDim.x + threadIdx.x;
+  line = tiling.start +
+         (Index{row_of_tiles - slab * tiling.down.value()} * blockDim.y + threadIdx.y) * count;
+  if constexpr (Body::rank == 3) {
+    // The last plane is all edge and so slow. It goes first, where other work hides it.
+    if constexpr (Body::has_edges) slab = (slab == 0 ? tiling.slabs : slab) - 1;
+    position.at[0] = tiling.planes.first + Index{slab} * blockDim.z + threadIdx.z;
+    if (position.at[0] >= tiling.planes.last) return;
+  }
+  if (position.at[last_axis] >= body.domain.extents[last_axis]) return;
+  if constexpr (Body::has_edges) {
+    const Range lines = intersection({line, line + count}, tiling.lines);
+    if (lines.empty()) return;
+    line = lines.first;
+    Position later = position;
+    later.at[0] += tiling.ahead;
+    const Range rows = Body::rank == 3 ? tiling.planes : tiling.lines;
+    if (later.at[0] < rows.last) prefetch_lines(body, later, count);
+    run_column(body, position, static_cast<int>(lines.size()));
+  } else {
+    run_strided<elements_per_thread<Body>>(body, position, last_axis - 1, 1, count,
+                                           tiling.lines.last);
+  }
+}
+
+// The least power of two that covers `wanted`, up to `most`.
+inline Index threads_for(Index wanted, Index most) {
+  return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(lesser(wanted, most))));
+}
+
+template <class Body>
+void launch_tiled(Piece& piece, const Body& body, int count) {
+  const Index columns = body.domain.extents[Body::rank - 1];
+  const Range planes = Body::rank == 3 ? piece.rows : Range{0, 1};
+  const Range lines = Body::rank == 3 ? Range{0, body.domain.extents[1]} : piece.rows;
+  const Index size = body.domain.positions.size();
+  // A stencil on a volume is bound by its set-up and by the cache. So a thread takes two groups,
+  // and a block several planes.
+  constexpr bool deep = Body::has_edges && Body::rank == 3;
+  if (deep && size >= 16 * many_elements) count *= 2;
+  const Index depth = deep ? threads_for(planes.size(), 4) : 1;
+  // A stencil's tiles line up with its first inner line, so that the groups after it are whole.
+  const Index outer = body.domain.interior.axes[Body::rank - 2].first - lines.first;
+  const Index start = lines.first - (outer > 0 ? (count - outer % count) % count : 0);
+  const Index groups = divide_up(lines.last - start, Index{count});
+
+  const Index x = threads_for(columns, loop_threads / greater(depth, Index{groups > 1 ? 2 : 1}));
+  const Index y = threads_for(groups, loop_threads / (x * depth));
+  const Index z = threads_for(planes.size(), lesser(loop_threads / (x * y), Index{64}));
+  const Index across = divide_up(columns, x);
+  const Index down = divide_up(groups, y);
+  const Index slabs = divide_up(planes.size(), z);
+  const Index ahead = greater(many_elements / (size / piece.rows.size()), Index{2});
+  launch(piece, tiled_kernel<Body>, across * down * slabs,
+         dim3(static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)), 0,
+         body, count,
+         Tiling{planes, lines, math::Divisor<unsigned>(across), math::Divisor<unsigned>(down),
+                static_cast<unsigned>(slabs), start, ahead});
+}
+
+template <class Body>
+void cuda_for_each(Piece& piece, const Body& body) {
+  const Index size = body.domain.positions.size();
+  const int count = size >= many_elements ? elements_per_thread<Body> : 1;
+  if constexpr (Body::rank == 1 || Body::flattens) {
+    if (body.domain.flat) {
+      launch(piece, flat_kernel<Body>, divide_up(size, Index{loop_threads} * count), loop_threads,
+             0, body, count);
+      return;
+    }
+  }
+  if constexpr (Body::rank > 1) launch_tiled(piece, body, count);
+}
+
+}  // namespace trine::detail

@@ -1,0 +1,122 @@
+// The boundary between the verbs, which know the types, and the planner, which does not.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <trine/core/executor.hpp>
+#include <trine/core/guard.hpp>
+#include <trine/core/shape.hpp>
+#include <trine/core/type_info.hpp>
+#include <trine/data/region.hpp>
+
+namespace trine::detail {
+
+class Packing;
+
+// Some rows of a call, with its data in place. A piece has at least one element.
+struct Piece {
+  Range rows;                             // along the call's first axis
+  const Placement* placements = nullptr;  // one for each access
+  bool alone = true;                      // whether it is the call's only piece
+  int threads = 1;                        // that a host piece may use
+
+  // The rest is for a device piece.
+  Stream stream = nullptr;
+  void* scratch = nullptr;  // Job::scratch_bytes of device memory, aligned to 256 and not cleared
+  void* outcome = nullptr;  // the Outcome access's first element, if the piece is to write it
+  void* result = nullptr;   // otherwise Job::result_bytes of pinned host memory, for Job::collect
+  Fault* fault = nullptr;   // set if Job::may_fault
+  int launches = 0;         // the piece counts its kernels here
+  Index packed = 0;         // how many elements a rehearsal has added to Job::packed
+};
+
+enum class Cutting {
+  Anywhere,   // on any row; pieces run in any order, on devices and on the host at once
+  InOrder,    // on any row; a piece starts when the one before has run and been collected
+  OneMemory,  // on any row, but all pieces run on one device
+  Never,
+};
+
+// One call of a verb. The planner calls it from the caller's thread alone.
+class Job {
+ public:
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  virtual void run_on_host(Piece& piece) = 0;
+
+  // Runs the piece on the host, but leaves Piece::outcome or Piece::result as a device would, and
+  // the job as it was. A job whose run_on_host changes the job overrides this.
+  virtual void rehearse(Piece& piece);
+
+  // Called first if `surveys_device`, with the executor's first device current. For a job whose
+  // scratch_bytes depend on the device.
+  virtual void survey_device(Stream /*stream*/) {}
+
+  // Queues the piece on its stream, with its device current.
+  virtual void run_on_device(Piece& /*piece*/) {}
+  [[nodiscard]] virtual std::size_t scratch_bytes(Range /*rows*/) const { return 0; }
+
+  // Receives what a device piece left in Piece::result.
+  virtual void collect(Range /*rows*/, const void* /*result*/) {}
+
+  // Writes the Outcome access in host memory after the last piece, even if there was none. It is
+  // not called if a device piece was given Piece::outcome. The access must be contiguous.
+  virtual void conclude(void* /*outcome*/) {}
+
+  // Where the first few Views in the routine and its plain values point. A device must be able to
+  // read them.
+  [[nodiscard]] std::span<const void* const> view_pointers() const { return {views_, view_count_}; }
+  void add_view(const void* data) {
+    if (data != nullptr && view_count_ < std::size(views_)) views_[view_count_++] = data;
+  }
+
+  const char* verb;
+  const char* routine_type = nullptr;   // the routine_name of the routine, if there is one
+  const char* operator_type = nullptr;  // and of the operator or comparison
+  const void* identity = verb;          // the same for calls that are likely to cost the same
+  Shape shape;
+  std::span<Access> accesses;
+  std::span<Placement> placements;  // room for the planner, one for each access
+  Cutting cutting = Cutting::Anywhere;
+  Index row_multiple = 1;  // cuts fall on multiples of this
+  std::size_t result_bytes = 0;
+  bool result_is_carry = false;  // only a later piece needs it, so a lone piece has none
+  bool surveys_device = false;
+  bool may_fault = false;  // whether a kernel may report bad data to a Guard
+  const ElementType* returned =
+      nullptr;                      // of the value that conclude gives, if the verb returns it
+  const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
+  const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
+
+ protected:
+  explicit Job(const char* name) : verb(name) {}
+  ~Job() = default;
+
+ private:
+  std::size_t view_count_ = 0;
+  const void* views_[8];
+};
+
+// Puts a job's member back as it was when a rehearsal ends.
+template <class State>
+class Restore {
+ public:
+  explicit Restore(State& state) : state_(state), saved_(state) {}
+  Restore(const Restore&) = delete;
+  Restore& operator=(const Restore&) = delete;
+  ~Restore() { state_ = static_cast<State&&>(saved_); }
+
+  [[nodiscard]] const State& saved() const { return saved_; }
+
+ private:
+  State& state_;
+  State saved_;
+};
+
+// Checks the job, cuts it into pieces, moves what they need and runs them. Returns when nothing
+// more is needed from the host, which for a job with a result means when it has been collected.
+void run(Where where, Job& job);
+
+}  // namespace trine::detail

@@ -1,0 +1,108 @@
+// The launch primitive behind histogram.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+#include <trine/argument/into.hpp>
+#include <trine/launch/binning.hpp>
+#include <trine/launch/call.hpp>
+#include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/gpu/entry_points.hpp>
+namespace trine::detail {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class T>
+class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_t>> {
+  using Value = Computed<T>;
+
+ public:
+  HistogramJob(const ExactBins& bins, const Elements<const T, 1>& x,
+               const Outcome<std::int64_t>& counts)
+      : HistogramJob::Call("histogram", x, counts), binning_(bins) {
+    this->result_bytes = bin_count() * sizeof(std::int64_t);
+    this->template offer_to_gpu<obstacle>();
+  }
+
+  void run_on_host(Piece& piece) override {
+    if (edges_.empty()) {
+      edges_.resize(static_cast<std::size_t>(binning_.edge_count()));
+      run_ranges(piece.threads, {0, binning_.edge_count()}, [&](Range bins) {
+        for (Index k = bins.first; k < bins.last; ++k) {
+          edges_[static_cast<std::size_t>(k)] = binning_.edge(static_cast<int>(k));
+        }
+      });
+    }
+    counts_.resize(bin_count());
+    // A task is worth its own slots only if it has several values for each.
+    const Index size = piece.rows.size();
+    const Index share = greater(Index{16384} + Index{4} * binning_.slot_count(),
+                                divide_up(size, Index{piece.threads == 1 ? 1 : 4 * piece.threads}));
+    const T* values = values_of(piece);
+    run_tasks(piece.threads, divide_up(size, share), [&](Index task) {
+      count(values + task * share, lesser(share, size - task * share));
+    });
+  }
+
+  void rehearse(Piece& piece) override {
+    const Restore restore(counts_);
+    counts_.clear();
+    Job::rehearse(piece);
+    conclude(piece.outcome != nullptr ? piece.outcome : piece.result);
+  }
+
+  void collect(Range /*rows*/, const void* result) override {
+    counts_.resize(bin_count());
+    const auto* more = static_cast<const std::int64_t*>(result);
+    for (std::int64_t& total : counts_) total += *more++;
+  }
+
+  void conclude(void* outcome) override {
+    counts_.resize(bin_count());
+    std::memcpy(outcome, counts_.data(), this->result_bytes);
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes(Range /*rows*/) const override {
+    return this->result_bytes + bin_count() * sizeof(Value);
+  }
+
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      detail::cuda_histogram(piece, binning_, values_of(piece), piece.rows.size());
+    }
+  }
+
+ private:
+  static constexpr Obstacle obstacle = HistogramJob::Call::template obstacle_for<T>();
+
+  [[nodiscard]] std::size_t bin_count() const {
+    return static_cast<std::size_t>(binning_.bin_count());
+  }
+
+  [[nodiscard]] const T* values_of(const Piece& piece) const {
+    return member<0>(this->bind(piece).cursors).data + piece.rows.first;
+  }
+
+  void count(const T* values, Index size) {
+    const Binning<Value> binning = binning_;
+    const Value* edges = edges_.data();
+    std::vector<std::int64_t> room(static_cast<std::size_t>(binning.slot_count()) + 1);
+    std::int64_t* slots = room.data() - binning.nowhere;
+    for (Index i = 0; i < size; ++i) ++slots[binning.slot_of(detail::computed(values[i]), edges)];
+    for (int slot = 0; slot < binning.slot_count(); ++slot) {
+      const int bin = slots[slot] == 0 ? binning.nowhere : binning.bin_of_slot(slot, edges);
+      if (bin == binning.nowhere) continue;
+      std::atomic_ref(counts_[static_cast<std::size_t>(bin)]) += slots[slot];
+    }
+  }
+
+  Binning<Value> binning_;
+  std::vector<Value> edges_;
+  std::vector<std::int64_t> counts_;
+};
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

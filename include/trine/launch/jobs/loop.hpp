@@ -1,0 +1,46 @@
+// The launch primitive behind for_each: one call of the routine for each element.
+#pragma once
+
+#include <trine/core/config.hpp>
+#include <trine/launch/call.hpp>
+#include <trine/launch/cpu/loop.hpp>
+#include <trine/launch/gpu/entry_points.hpp>
+namespace trine::detail {
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+template <class Routine, Argument... Arguments>
+class LoopJob final : public Call<Arguments...> {
+ public:
+  TRINE_INLINE LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
+      : Call<Arguments...>(name, arguments...), routine_(routine) {
+    this->routine_type = routine_name<Routine>;
+    this->identity = &tag_;
+    this->template offer_to_gpu<obstacle>(routine);
+  }
+
+  void run_on_host(Piece& piece) override {
+    cpu_for_each(this->template body<void>(on_host(routine_), piece), piece.threads);
+  }
+
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent)
+      detail::cuda_for_each(piece, this->template body<void>(on_device(routine_), piece));
+  }
+
+ private:
+  static constexpr Obstacle obstacle = LoopJob::Call::template obstacle_for<void, Routine>();
+
+  static inline char tag_;
+  const Routine& routine_;
+};
+
+// for_each under another verb's name, on arguments that have their kinds.
+template <class Routine, Argument... Arguments>
+TRINE_INLINE void run_loop(Where where, const char* verb, const Routine& routine,
+                           const Arguments&... arguments) {
+  LoopJob<Routine, Arguments...> job(verb, routine, arguments...);
+  run(where, job);
+}
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

@@ -1,0 +1,95 @@
+// The launch primitive behind copy_if and unique: it packs the elements that a predicate accepts.
+#pragma once
+
+#include <cstddef>
+
+#include <trine/core/config.hpp>
+#include <trine/launch/call.hpp>
+#include <trine/launch/cpu/turns.hpp>
+#include <trine/launch/gpu/entry_points.hpp>
+#include <trine/launch/packing.hpp>
+#include <trine/launch/sequence.hpp>
+namespace trine::detail {
+
+// Writes what `values` gives wherever `predicate` holds, and returns how many that is.
+template <class Predicate, class Values, class T>
+Index cpu_select(const Predicate& predicate, const Values& values, T* to, int threads) {
+  const Range all = predicate.domain.positions;
+  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T), Marks::most);
+  Index total = 0;
+  run_in_turns(sharing, {0, all.size()}, [&](Node chunk, Turn turn) {
+    const Marks marks(predicate, {all.first + chunk.first, all.first + chunk.range().last});
+    Index before = 0;
+    turn([&] {
+      before = total;
+      total += marks.count();
+    });
+    marks.visit([values, target = to + before](Index rank, Index position) {
+      target[rank] = values(values.domain.locate(position));
+    });
+  });
+  return total;
+}
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// Keeps the first value that the input gives. The output is contiguous.
+template <class T, class Predicate, Argument Input>
+class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Write>> {
+  using Output = Elements<T, Input::rank, Intent::Write>;
+
+ public:
+  SelectJob(const char* name, const Predicate& predicate, const Input& input, const Output& output)
+      : Call<Input, Output>(name, input, output), predicate_(predicate) {
+    this->routine_type = routine_name<Predicate>;
+    this->packed = &packing_;
+    this->result_bytes = sizeof(Index);
+    this->template offer_to_gpu<obstacle>(predicate);
+  }
+
+  [[nodiscard]] const Packing& packing() const { return packing_; }
+
+  void run_on_host(Piece& piece) override {
+    const auto operands = this->template body<void>(Leading{}, piece);
+    const Index count =
+        cpu_select(body_over<0, bool>(on_host(predicate_), operands),
+                   body_over<0, T>(Leading{}, operands), own_elements<1>(operands), piece.threads);
+    collect(piece.rows, &count);
+  }
+
+  void rehearse(Piece& piece) override {
+    const Restore restore(packing_);
+    Job::rehearse(piece);
+    piece.packed = packing_.count() - restore.saved().count();
+    if (piece.result != nullptr) *static_cast<Index*>(piece.result) = piece.packed;
+  }
+
+  void collect(Range rows, const void* count) override {
+    packing_.add(positions_of(this->shape, rows).first, *static_cast<const Index*>(count));
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      return detail::select_scratch_bytes<T>(positions_of(this->shape, rows).size());
+    }
+    return 0;
+  }
+
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      const auto operands = this->template body<void>(Leading{}, piece);
+      detail::cuda_select(piece,
+                          body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
+                          own_elements<1>(operands));
+    }
+  }
+
+ private:
+  static constexpr Obstacle obstacle = SelectJob::Call::template obstacle_for<T, Predicate>();
+
+  const Predicate& predicate_;
+  Packing packing_;
+};
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

@@ -1,0 +1,81 @@
+// The launch primitive behind the sorts. `Order` is a RadixOrder or a comparison routine.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <trine/data/array.hpp>
+#include <trine/launch/call.hpp>
+#include <trine/launch/cpu/merge_sort.hpp>
+#include <trine/launch/cpu/radix_sort.hpp>
+#include <trine/launch/gpu/entry_points.hpp>
+#include <trine/launch/records.hpp>
+namespace trine::detail {
+
+template <class T>
+using Sorted = Elements<T, 1, Intent::ReadWrite>;
+
+inline namespace TRINE_COMPILER_NAMESPACE {
+
+// V is void, or the one type in `Values`.
+template <class Order, class K, class V, class... Values>
+class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
+  using Table = Records<K, V>;
+
+ public:
+  SortJob(const char* name, const Order& order, const Sorted<K>& keys,
+          const Sorted<Values>&... values)
+      : SortJob::Call(name, keys, values...), order_(order) {
+    this->operator_type = routine_name<Order>;
+    this->cutting = Cutting::Never;
+    // So that keys which are also the values are refused.
+    for (Access& access : this->accesses) access.reach = Reach::Whole;
+    this->surveys_device = obstacle == Obstacle::Absent && count() > 0;
+    this->template offer_to_gpu<obstacle>(order);
+  }
+
+  void survey_device([[maybe_unused]] Stream stream) override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      scratch_bytes_ = detail::sort_scratch_bytes<DeviceRoutine<Order>, Table>(
+          detail::on_device(order_), count(), stream);
+    }
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes(Range /*rows*/) const override { return scratch_bytes_; }
+
+  void run_on_host(Piece& piece) override {
+    Array<SpareUnit> room(Table::spare_bytes(count()) / sizeof(SpareUnit), "a sort's spare copy");
+    const auto view = room.write();
+    const Table spare = Table::spare_at(view.data(), count());
+    if constexpr (is_radix_order<Order>) {
+      RadixSort<Order, K, V>::sort(records(piece), spare, count(), piece.threads);
+    } else {
+      cpu_merge_sort(on_host(order_), records(piece), spare, count(), piece.threads);
+    }
+  }
+
+  void run_on_device([[maybe_unused]] Piece& piece) override {
+    if constexpr (obstacle == Obstacle::Absent) {
+      detail::cuda_sort(piece, detail::on_device(order_), records(piece), count(), scratch_bytes_);
+    }
+  }
+
+ private:
+  // The values are only moved, as bytes.
+  static constexpr Obstacle obstacle = detail::find_obstacle<K, DeviceRoutine<Order>>(0);
+
+  [[nodiscard]] Index count() const { return this->shape.size(); }
+
+  [[nodiscard]] Table records(const Piece& piece) const {
+    const auto cursors = this->bind(piece).cursors;
+    Table table{member<0>(cursors).data, nullptr};
+    if constexpr (Table::has_values) table.values = member<1>(cursors).data;
+    return table;
+  }
+
+  const Order& order_;
+  std::size_t scratch_bytes_ = Table::spare_bytes(count());
+};
+
+}  // namespace TRINE_COMPILER_NAMESPACE
+}  // namespace trine::detail

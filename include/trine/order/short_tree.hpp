@@ -1,0 +1,63 @@
+// The tree of tree.hpp over a few values, in one thread's registers.
+#pragma once
+
+#include <utility>
+
+#include <trine/core/shape.hpp>
+#include <trine/launch/body.hpp>
+#include <trine/math/ordinal.hpp>
+
+namespace trine::detail {
+
+template <int First, int Size, class T, class Op, class Leaf>
+TRINE_HD TRINE_CALLS_ROUTINE T subtree(const Op& op, const Leaf& leaf, int count) {
+  if constexpr (Size == 1) {
+    return leaf(First);
+  } else {
+    const T left = subtree<First, Size / 2, T>(op, leaf, count);
+    if (First + Size / 2 >= count) return left;
+    return op(left, subtree<First + Size / 2, Size / 2, T>(op, leaf, count));
+  }
+}
+
+template <class T, class Op, class Leaf, int... I>
+TRINE_HD TRINE_CALLS_ROUTINE T preloaded_tree(const Op& op, const Leaf& leaf, int count,
+                                              std::integer_sequence<int, I...> /*each*/) {
+  const T values[] = {leaf(lesser(I, count - 1))...};
+  return subtree<0, sizeof...(I), T>(
+      op, [&](int i) { return values[i]; }, count);
+}
+
+// Over leaf(0) to leaf(count - 1), for a count from 1 to Most, which is a power of two. Small
+// values are all loaded first, so that the loads overlap and a loop around this is vectorised.
+template <int Most, class T, class Op, class Leaf>
+TRINE_HD TRINE_CALLS_ROUTINE T short_tree(const Op& op, const Leaf& leaf, int count) {
+  if constexpr (sizeof(T) <= 32) {
+    return preloaded_tree<T>(op, leaf, count, std::make_integer_sequence<int, Most>{});
+  } else {
+    return subtree<0, Most, T>(op, leaf, count);
+  }
+}
+
+// The same for numbers, with no branch: a leaf beyond the count repeats the first, and is dropped.
+template <int First, int Size, class T, class Op, class Leaf>
+TRINE_HD TRINE_CALLS_ROUTINE T branchless_tree(const Op& op, const Leaf& leaf, int count) {
+  if constexpr (Size == 1) {
+    return leaf(First & ((First - count) >> 31));
+  } else {
+    const T left = branchless_tree<First, Size / 2, T>(op, leaf, count);
+    const T both = op(left, branchless_tree<First + Size / 2, Size / 2, T>(op, leaf, count));
+    return blend(First + Size / 2 < count, both, left);
+  }
+}
+
+// The values at data[0], data[stride] and so on, as leaves of type T.
+template <class T, class Element>
+struct Strided {
+  const Element* data;
+  Index stride = 1;
+
+  TRINE_HD TRINE_INLINE T operator()(int i) const { return convert<T>(data[i * stride]); }
+};
+
+}  // namespace trine::detail
