@@ -11,6 +11,7 @@ trine_sources = files(
   'environment.cpp',
   'error.cpp',
   'executor.cpp',
+  'float_environment.cpp',
   'float_sum.cpp',
   'forest.cpp',
   'math/huge_angles.cpp',

@@ -69,7 +69,7 @@ Pool& pool_of(int threads) {
 }
 
 // Isolated twice over: the caller's cancellation must not cut the loop short, and a thread that
-// waits for it must not pick up the caller's other tasks.
+// waits for it must not pick up the caller's other tasks. Tasks get the caller's rounding.
 // The partitioners that have affinity leak memory whenever a worker does not come.
 void parallel_for(int threads, Index count, FunctionRef<void(Index)> task) {
   Pool& pool = pool_of(threads);

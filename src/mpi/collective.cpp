@@ -3,6 +3,7 @@
 #include <mutex>
 #include <string_view>
 
+#include <trine/core/float_environment.hpp>
 #include <trine/mpi/collective.hpp>
 
 #include "message.hpp"
@@ -40,6 +41,7 @@ Collective::Collective(const mpi::Partition& partition, const char* verb)
 Where Collective::local() const { return *ranks_.local; }
 
 void Collective::guard(FunctionRef<void()> side) const {
+  const DefaultFloatEnvironment defaults;
   try {
     side();
   } catch (...) {

@@ -1,6 +1,7 @@
 // The one switch on the mode.
 #include <chrono>
 
+#include <trine/core/float_environment.hpp>
 #include <trine/launch/availability.hpp>
 #include <trine/launch/job.hpp>
 
@@ -70,6 +71,7 @@ TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState
 }  // namespace
 
 void run(Where where, Job& job) {
+  const DefaultFloatEnvironment defaults;
   const Environment& settings = environment();
   const ExecutorState* gpu = admit(where, job);
   if (settings.trace || settings.compare != Compare::Off) {

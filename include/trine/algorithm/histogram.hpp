@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <trine/algorithm/dense.hpp>
+#include <trine/core/float_environment.hpp>
 #include <trine/data/array.hpp>
 #include <trine/launch/jobs/histogram.hpp>
 
@@ -33,6 +34,7 @@ Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
   Array<T> room;
   const Elements<const Counted, 1> values{{}, dense(where, Part<const T, Rank>{x.region}, room)};
   const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
+  const DefaultFloatEnvironment defaults;  // the bound on a guess assumes them
   HistogramJob<Counted> job(bins, values, outcome);
   run(where, job);
   return counts;

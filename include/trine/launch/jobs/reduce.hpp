@@ -7,6 +7,7 @@
 
 #include <trine/argument/into.hpp>
 #include <trine/core/config.hpp>
+#include <trine/core/float_environment.hpp>
 #include <trine/launch/call.hpp>
 #include <trine/launch/cpu/tree.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
@@ -78,8 +79,9 @@ class ReduceJob final : public Call<Arguments...> {
     return *forest_;
   }
 
-  // Once the nodes from position 0 on are all there; `count` is how many leaves they cover.
-  [[nodiscard]] T result(Index count) const {
+  // Once the nodes from position 0 on are all there; `count` is how many leaves they cover. It is
+  // out of line, so that its arithmetic cannot move past a change of the rounding mode.
+  [[nodiscard]] TRINE_NOINLINE T result(Index count) const {
     if (count == 0) return *reduction_.initial;
     const T tree = forest_ ? forest_->template total<T>() : *lone_tree_;
     return reduction_.initial != nullptr ? T(host_op_(*reduction_.initial, tree)) : tree;
@@ -155,7 +157,10 @@ auto run_reduction(Where where, const Reduction<T, Op>& reduction, const Routine
   ReduceJob<T, Op, Routine, Arguments...> job(reduction, routine, arguments...);
   if (job.shape.size() == 0 && reduction.initial == nullptr) throw_no_elements(reduction.verb);
   run(where, job);
-  if constexpr (!(is_outcome<Arguments> || ...)) return job.result(job.shape.size());
+  if constexpr (!(is_outcome<Arguments> || ...)) {
+    const DefaultFloatEnvironment defaults;
+    return job.result(job.shape.size());
+  }
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE
