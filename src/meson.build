@@ -15,6 +15,7 @@ trine_sources = files(
   'float_sum.cpp',
   'forest.cpp',
   'math/huge_angles.cpp',
+  'math/opaque_zero.cpp',
   'packing.cpp',
   'planner/admission.cpp',
   'planner/device_call.cpp',

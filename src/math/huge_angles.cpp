@@ -33,29 +33,32 @@ T mend(T function, T x, T ordinary) {
 
 // ANY_HUGE is an expression in `x` and `limit`. The loop stands apart so that the common case
 // needs no stack frame.
-#define TRINE_VARIANT(T, Vector, abi, isa, ANY_HUGE)                                               \
-  __attribute__((target(isa), noinline)) static Vector mend_lanes_##abi(Vector function, Vector x, \
-                                                                        Vector result) {           \
-    for (unsigned i = 0; i < sizeof(Vector) / sizeof(T); ++i) {                                    \
-      result[i] = mend(function[i], x[i], result[i]);                                              \
-    }                                                                                              \
-    return result;                                                                                 \
-  }                                                                                                \
-  extern "C" __attribute__((target(isa)))                                                          \
-  Vector _ZGV##abi##vvv_trine_mend_##T(Vector function, Vector x, Vector ordinary) {               \
-    const Vector limit = Vector{} + largest_ordinary_angle<T>;                                     \
-    return (ANY_HUGE) ? mend_lanes_##abi(function, x, ordinary) : ordinary;                        \
-  }
+// A call under a condition goes to the masked name, with one more argument, which is not needed.
+#define TRINE_VARIANT(T, Vector, isa_letter, lanes, isa, ANY_HUGE)                               \
+  __attribute__((target(isa), noinline)) static Vector mend_lanes_##isa_letter##lanes(           \
+      Vector function, Vector x, Vector result) {                                                \
+    for (unsigned i = 0; i < sizeof(Vector) / sizeof(T); ++i) {                                  \
+      result[i] = mend(function[i], x[i], result[i]);                                            \
+    }                                                                                            \
+    return result;                                                                               \
+  }                                                                                              \
+  extern "C" __attribute__((target(isa))) Vector _ZGV##isa_letter##N##lanes##vvv_trine_mend_##T( \
+      Vector function, Vector x, Vector ordinary) {                                              \
+    const Vector limit = Vector{} + largest_ordinary_angle<T>;                                   \
+    return (ANY_HUGE) ? mend_lanes_##isa_letter##lanes(function, x, ordinary) : ordinary;        \
+  }                                                                                              \
+  extern "C" Vector _ZGV##isa_letter##M##lanes##vvv_trine_mend_##T(Vector, Vector, Vector)       \
+      __attribute__((target(isa), alias("_ZGV" #isa_letter "N" #lanes "vvv_trine_mend_" #T)));
 
-TRINE_VARIANT(float, __m128, bN4, "sse2", _mm_movemask_ps(limit - _mm_max_ps(x, -x)))
-TRINE_VARIANT(double, __m128d, bN2, "sse2", _mm_movemask_pd(limit - _mm_max_pd(x, -x)))
-TRINE_VARIANT(float, __m256, cN8, "avx", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
-TRINE_VARIANT(double, __m256d, cN4, "avx", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
-TRINE_VARIANT(float, __m256, dN8, "avx2", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
-TRINE_VARIANT(double, __m256d, dN4, "avx2", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
-TRINE_VARIANT(float, __m512, eN16, "avx512f",
+TRINE_VARIANT(float, __m128, b, 4, "sse2", _mm_movemask_ps(limit - _mm_max_ps(x, -x)))
+TRINE_VARIANT(double, __m128d, b, 2, "sse2", _mm_movemask_pd(limit - _mm_max_pd(x, -x)))
+TRINE_VARIANT(float, __m256, c, 8, "avx", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
+TRINE_VARIANT(double, __m256d, c, 4, "avx", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
+TRINE_VARIANT(float, __m256, d, 8, "avx2", _mm256_movemask_ps(limit - _mm256_max_ps(x, -x)))
+TRINE_VARIANT(double, __m256d, d, 4, "avx2", _mm256_movemask_pd(limit - _mm256_max_pd(x, -x)))
+TRINE_VARIANT(float, __m512, e, 16, "avx512f",
               _mm512_cmp_ps_mask(_mm512_abs_ps(x), limit, _CMP_GT_OQ))
-TRINE_VARIANT(double, __m512d, eN8, "avx512f",
+TRINE_VARIANT(double, __m512d, e, 8, "avx512f",
               _mm512_cmp_pd_mask(_mm512_abs_pd(x), limit, _CMP_GT_OQ))
 
 extern "C" float trine_mend_float(float function, float x, float ordinary) {

@@ -1,11 +1,11 @@
 // Reduction of an angle by multiples of pi / 2, and the trigonometric functions of what is left.
 #pragma once
 
-#include <cstdint>
+#include <utility>
 
 #include <trine/math/coefficients/constants.hpp>
 #include <trine/math/coefficients/trig.hpp>
-#include <trine/math/integer.hpp>
+#include <trine/math/rounding.hpp>
 #include <trine/math/wide.hpp>
 
 namespace trine::detail::elementary {
@@ -32,36 +32,69 @@ TRINE_HD TRINE_INLINE Angle<T> reduce_angle(T a) {
   return {to_bits(sum), {r.hi, fma(n, -pi_rest<T> / 2, r.lo)}};
 }
 
-// Payne and Hanek's method, for a finite a above 1: multiplies by the 192 bits of 2 / pi that
-// decide the quadrant and the fraction.
+// The base of two_over_pi_digits is 2 to this power.
+template <Real T>
+inline constexpr int digit_bits = Format<T>::mantissa_bits - 2;
+
+// Five digits of 2 / pi, and what the product of the first with an angle's mantissa is worth.
+template <Real T>
+struct DigitWindow {
+  Digits<T, 5> digits;
+  T unit;
+};
+
+// Drops the digits whose products are whole turns: `Step` of them or none, and then half as many.
+// A table look-up would keep a loop scalar. It keeps the digits numbered `Kept`.
+template <int Step, Real T, int Count, int... Kept>
+TRINE_HD TRINE_INLINE DigitWindow<T> drop_whole_turns(
+    Digits<T, Count> digits, T unit, std::integer_sequence<int, Kept...> /*each*/) {
+  const bool drop = unit >= power_of_two<T>(digit_bits<T> * (Step - 1) + 2);
+  const Digits<T, sizeof...(Kept)> kept{
+      {choose(drop, digits.at[Kept + Step < Count ? Kept + Step : Kept], digits.at[Kept])...}};
+  unit *= choose(drop, power_of_two<T>(-digit_bits<T> * Step), T{1});
+  if constexpr (Step == 1) {
+    return {kept, unit};
+  } else {
+    return drop_whole_turns<Step / 2>(kept, unit, std::make_integer_sequence<int, 4 + Step / 2>{});
+  }
+}
+
+// An integer times a digit, exactly, as an integer and a fraction.
+template <Real T>
+TRINE_HD TRINE_INLINE Wide<T> digit_product(T integer, T digit) {
+  const T whole = math::rint(integer * digit);
+  return {whole, fma(integer, digit, -whole)};
+}
+
+// Payne and Hanek's method, for an a above largest_ordinary_angle: a long multiplication of the
+// mantissa by those digits of 2 / pi that decide the quadrant and the fraction.
 template <Real T>
 TRINE_HD TRINE_INLINE Angle<T> reduce_huge_angle(T a) {
-  using F = Format<double>;
-  const std::uint64_t bits = to_bits(static_cast<double>(a));
-  const std::uint64_t mantissa = (bits & F::mantissa_mask) | (F::mantissa_mask + 1);
-  const int exponent =
-      static_cast<int>(bits >> F::mantissa_bits) - F::exponent_bias - F::mantissa_bits;
-  const int first_bit = exponent + 62;
-  std::uint64_t window[3];
-  for (int i = 0; i < 3; ++i) {
-    const int word = first_bit / 64 + i;
-    const int shift = first_bit % 64;
-    window[i] = two_over_pi_word(word) << shift | two_over_pi_word(word + 1) >> 1 >> (63 - shift);
-  }
-  const std::uint64_t carried = math::mul_hi(mantissa, window[2]);
-  const std::uint64_t low = mantissa * window[1] + carried;
-  const std::uint64_t high =
-      mantissa * window[0] + math::mul_hi(mantissa, window[1]) + (low < carried ? 1 : 0);
+  using F = Format<T>;
+  constexpr T base = power_of_two<T>(digit_bits<T>);
+  constexpr int first_step = is_float<T> ? 4 : 16;
+  const T m =
+      from_bits<T>((to_bits(a) & F::mantissa_mask) | to_bits(power_of_two<T>(F::mantissa_bits)));
+  const T last_place =
+      from_bits<T>(to_bits(a) & F::exponent_mask) * power_of_two<T>(-F::mantissa_bits);
+  const auto [digits, unit] = drop_whole_turns<first_step>(
+      two_over_pi_digits(a), last_place, std::make_integer_sequence<int, 4 + first_step>{});
 
-  // The top two bits are the quadrant. The rest, read as signed, go into three exact doubles.
-  const auto top = static_cast<double>(static_cast<std::int64_t>(high << 2) >> 22);
-  const auto middle = static_cast<double>((high & 0xfffff) << 22 | low >> 42);
-  const auto bottom = static_cast<double>(low << 22 >> 22);
-  const Wide<double> fraction = exact_sum(top * 0x1p-43, middle * 0x1p-85) + bottom * 0x1p-127;
-  const Wide<double> r = normalized(fraction * pi<double>());
-  const auto hi = static_cast<T>(r.hi);
-  return {static_cast<Bits<T>>((high >> 62) + (high >> 61 & 1)),
-          {hi, static_cast<T>((r.hi - static_cast<double>(hi)) + r.lo)}};
+  // Each column adds the fraction of one product to the integer of the next. Three are exact.
+  const Wide<T> p0 = digit_product(m, digits.at[0]);
+  const Wide<T> p1 = digit_product(m, digits.at[1]);
+  const Wide<T> p2 = digit_product(m, digits.at[2]);
+  const Wide<T> p3 = digit_product(m, digits.at[3]);
+  const T first = fma(p0.lo, base, p1.hi) * unit;
+  const T second = fma(p1.lo, base, p2.hi) * (unit * (1 / base));
+  const T third = fma(p2.lo, base, p3.hi) * (unit * (1 / base / base));
+  const T fourth = fma(m, digits.at[4], p3.lo * base) * (unit * (1 / base / base / base));
+
+  const T within_turn = fma(math::rint(first * T{0.25}), T{-4}, first);
+  const T quadrant = (within_turn + second) + rounder<T>;
+  const Wide<T> fraction = exact_sum(within_turn - (quadrant - rounder<T>), second) + third;
+  const Wide<T> r = Wide<T>{fraction.hi, fraction.lo + fourth} * scaled(pi<T>(), T{0.5});
+  return {to_bits(quadrant), normalized(r)};
 }
 
 // Bit `index` of the quadrant, moved to the place of a sign.
@@ -109,7 +142,7 @@ TRINE_HD TRINE_INLINE T evaluate(Trig function, T x, Angle<T> angle) {
 // For an |x| above largest_ordinary_angle.
 template <Real T>
 TRINE_HD TRINE_INLINE T evaluate_huge(Trig function, T x) {
-  return math::isinf(x) ? Format<T>::nan : evaluate(function, x, reduce_huge_angle(abs(x)));
+  return evaluate(function, x, reduce_huge_angle(abs(x)));
 }
 
 }  // namespace trine::detail::elementary

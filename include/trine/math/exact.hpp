@@ -4,6 +4,9 @@
 #include <type_traits>
 
 #include <trine/core/config.hpp>
+#include <trine/core/gcc_faults.hpp>
+#include <trine/math/opaque.hpp>
+#include <trine/math/ordinal.hpp>
 #include <trine/math/scalar.hpp>
 
 // Picks the float or double form of a C function that each side has as an instruction.
@@ -44,6 +47,12 @@ consteval auto lower_type() {
 
 template <Arithmetic A, Arithmetic B>
 using Lower = decltype(detail::lower_type<A, B>());
+
+// For results whose sign of zero is never seen. Any other comes from math::fma.
+template <Real T>
+TRINE_HD TRINE_INLINE T native_fma(T a, T b, T c) {
+  TRINE_RETURN_NATIVE(T, fma, a, b, c)
+}
 
 }  // namespace trine::detail
 
@@ -94,7 +103,8 @@ TRINE_HD TRINE_INLINE bool isfinite(A x) {
 template <detail::Arithmetic A, detail::Arithmetic B, detail::Arithmetic C,
           class T = detail::Promoted<A, B, C>>
 TRINE_HD TRINE_INLINE T fma(A a, B b, C c) {
-  TRINE_RETURN_NATIVE(T, fma, static_cast<T>(a), static_cast<T>(b), static_cast<T>(c))
+  const T sum = detail::native_fma(static_cast<T>(a), static_cast<T>(b), static_cast<T>(c));
+  return TRINE_GCC_NEGATES_FMA ? detail::opaque(sum) : sum;
 }
 
 template <detail::Arithmetic A, class T = detail::Promoted<A>>
@@ -110,10 +120,10 @@ TRINE_HD TRINE_INLINE T(min)(A first, B second) {
   if constexpr (detail::Integer<T>) {
     return detail::is_below(second, first) ? b : a;
   } else if constexpr (TRINE_DEVICE_PASS) {
-    TRINE_RETURN_NATIVE(T, fmin, a, b)
+    TRINE_RETURN_NATIVE(T, fmin, detail::bound(a), detail::bound(b))
   } else {
     const T lower = a < b ? a : b;
-    const T number = math::isnan(b) ? a : lower;
+    const T number = detail::choose(math::isnan(b), a, lower);
     return a == b ? detail::from_bits<T>(detail::to_bits(a) | detail::to_bits(b)) : number;
   }
 }
@@ -126,10 +136,10 @@ TRINE_HD TRINE_INLINE T(max)(A first, B second) {
   if constexpr (detail::Integer<T>) {
     return detail::is_below(first, second) ? b : a;
   } else if constexpr (TRINE_DEVICE_PASS) {
-    TRINE_RETURN_NATIVE(T, fmax, a, b)
+    TRINE_RETURN_NATIVE(T, fmax, detail::bound(a), detail::bound(b))
   } else {
     const T higher = a > b ? a : b;
-    const T number = math::isnan(b) ? a : higher;
+    const T number = detail::choose(math::isnan(b), a, higher);
     return a == b ? detail::from_bits<T>(detail::to_bits(a) & detail::to_bits(b)) : number;
   }
 }
@@ -142,8 +152,10 @@ TRINE_HD TRINE_INLINE T clamp(A x, B low, C high) {
     return static_cast<T>((math::min)((math::max)(x, low), high));
   } else {
     const auto value = static_cast<T>(x);
-    const T raised = value < static_cast<T>(low) ? static_cast<T>(low) : value;
-    return static_cast<T>(high) < raised ? static_cast<T>(high) : raised;
+    const T lowest = detail::bound(static_cast<T>(low));
+    const T highest = detail::bound(static_cast<T>(high));
+    const T raised = value < lowest ? lowest : value;
+    return highest < raised ? highest : raised;
   }
 }
 

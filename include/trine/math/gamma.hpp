@@ -65,9 +65,9 @@ TRINE_HD TRINE_INLINE Gamma<T> gamma(T x) {
   const bool reflect = x < -power_of_two<T>(-Format<T>::mantissa_bits - 5);
   const Wide<T> direct = positive_lgamma(a);
   const Wide<T> logarithm = normalized(select(reflect, -(direct + wide_log(factor)), direct));
-  const bool infinite = x <= 0 && math::rint(a) == a;
-  const bool overflow = x > 0 && math::isnan(logarithm.hi);
-  return {select(infinite || overflow, Wide<T>{Format<T>::infinity, 0}, logarithm),
+  const T unless_overflow = choose(math::isnan(logarithm.hi), Format<T>::infinity, logarithm.hi);
+  const T unless_pole = choose(math::rint(a) == a, Format<T>::infinity, logarithm.hi);
+  return {{choose(x > 0, unless_overflow, unless_pole), logarithm.lo},
           reflect ? ~to_bits(turn) : to_bits(x)};
 }
 

@@ -59,7 +59,7 @@ TRINE_HD TRINE_INLINE T asinh(T x) {
 template <Real T>
 TRINE_HD TRINE_INLINE T acosh(T x) {
   const T result = area(x, ordered_sum(sqrt(fma(x, x, T{-1})), x - 1));
-  return x < 1 ? Format<T>::nan : result;
+  return choose(x < 1, Format<T>::nan, result);
 }
 
 // log1p(2x / (1 - x)) / 2.

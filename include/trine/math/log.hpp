@@ -40,9 +40,9 @@ TRINE_HD TRINE_INLINE Factored<T> factor(T x, float lowest = lowest_mantissa) {
 // `ordinary` if x is positive and finite, else the logarithm of x in any base.
 template <Real T>
 TRINE_HD TRINE_INLINE T with_log_limits(T x, T ordinary) {
-  const T not_positive = x == 0 ? -Format<T>::infinity : Format<T>::nan;
-  const T positive = x < Format<T>::infinity ? ordinary : x;
-  return x > 0 ? positive : not_positive;
+  const T not_positive = choose(x == 0, -Format<T>::infinity, Format<T>::nan);
+  const T positive = choose(x < Format<T>::infinity, ordinary, x);
+  return choose(x > 0, positive, not_positive);
 }
 
 template <Real T>
@@ -50,7 +50,7 @@ TRINE_HD TRINE_INLINE T log(T x) {
   const auto [e, m] = factor(x);
   const T f = m - 1;
   const T small = f + fma(f * f, log_tail(f), e * ln_2<T>().lo);
-  return with_log_limits(x, fma(e, ln_2<T>().hi, small));
+  return with_log_limits(x, math::fma(e, ln_2<T>().hi, small));
 }
 
 template <Real T>

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <trine/core/config.hpp>
+#include <trine/core/gcc_faults.hpp>
 #include <trine/math/half.hpp>
 
 // CUDA's types are read through their bits, so its headers and their options play no part.
@@ -118,6 +119,10 @@ struct NumberTraits<std::array<T, N>> : OpaqueTraits<std::array<T, N>> {
   using Sum = std::array<typename NumberTraits<T>::Sum, N>;
   static constexpr bool exists_on_gpu = NumberTraits<T>::exists_on_gpu;
 };
+
+template <class T>
+  requires NumberTraits<T>::is_floating
+inline constexpr bool is_compound<T> = false;
 
 template <class T>
 using Computed = typename NumberTraits<T>::Computed;

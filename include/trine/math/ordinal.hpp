@@ -58,4 +58,15 @@ TRINE_HD TRINE_INLINE T blend(bool wanted, T a, T b) {
       T, static_cast<Word>(other ^ ((__builtin_bit_cast(Word, a) ^ other) & mask)));
 }
 
+// The same, in the form that suits the compiler. g++ makes a branch of `?:`, and does not vectorise
+// a loop in which more than four branches meet, counting those of the user's routine.
+template <Real T>
+TRINE_HD TRINE_INLINE T choose(bool wanted, T a, T b) {
+#if defined(__GNUC__) && !defined(__clang__) && !TRINE_DEVICE_PASS
+  return blend(wanted, a, b);
+#else
+  return wanted ? a : b;
+#endif
+}
+
 }  // namespace trine::detail

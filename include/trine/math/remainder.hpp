@@ -17,15 +17,15 @@ class Modulus {
   TRINE_HD TRINE_INLINE explicit Modulus(T m) : m_(m), inverse_(1 / m) {}
 
   // For a whole number whose quotient by m is far below m.
-  TRINE_HD TRINE_INLINE T reduce(T x) const { return math::fma(-math::rint(x * inverse_), m_, x); }
+  TRINE_HD TRINE_INLINE T reduce(T x) const { return native_fma(-math::rint(x * inverse_), m_, x); }
 
   // A number below m in magnitude that is congruent to a * b, for residues a, b >= 0 or a == b.
   // The rounded quotient and the product's low part are each off by under m / 4.
   TRINE_HD TRINE_INLINE T multiply(T a, T b) const {
     constexpr T shifter = power_of_two<T>(Format<T>::mantissa_bits);
     const T high = a * b;
-    const T quotient = math::fma(high, inverse_, shifter) - shifter;
-    return math::fma(-quotient, m_, high) + math::fma(a, b, -high);
+    const T quotient = native_fma(high, inverse_, shifter) - shifter;
+    return native_fma(-quotient, m_, high) + native_fma(a, b, -high);
   }
 
   // The residue of 2^n: that of 2^(n >> Squarings) directly, then one squaring per remaining bit.

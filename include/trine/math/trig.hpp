@@ -3,17 +3,16 @@
 
 #include <trine/math/angle.hpp>
 
-// A branch to the reduction of huge angles would stop a loop from vectorising. g++ does vectorise
-// an unconditional call, to variants in src/math/ that test a whole vector at once. Each returns
-// `ordinary` unless x is huge.
+// Huge angles are rare, and a branch for them would keep a loop scalar. g++ can call the variants
+// in src/math/, which test a whole vector at once; each returns `ordinary` unless x is huge. Any
+// other compiler's vector loop reduces every angle both ways.
 #if defined(__x86_64__) && defined(__ELF__) && !defined(__clang__) && !TRINE_DEVICE_PASS
 #define TRINE_VECTOR_CALLS 1
 extern "C" {
-__attribute__((const, nothrow, simd("notinbranch"))) float trine_mend_float(float function, float x,
-                                                                            float ordinary);
-__attribute__((const, nothrow, simd("notinbranch"))) double trine_mend_double(double function,
-                                                                              double x,
-                                                                              double ordinary);
+__attribute__((const, nothrow, simd)) float trine_mend_float(float function, float x,
+                                                             float ordinary);
+__attribute__((const, nothrow, simd)) double trine_mend_double(double function, double x,
+                                                               double ordinary);
 }
 #else
 #define TRINE_VECTOR_CALLS 0
@@ -28,15 +27,20 @@ TRINE_HD TRINE_NOINLINE T evaluate_huge_out_of_line(Trig function, T x) {
 
 template <Trig Function, Real T>
 TRINE_HD TRINE_INLINE T trig(T x) {
-  const T ordinary = evaluate(Function, x, reduce_angle(abs(x)));
 #if TRINE_VECTOR_CALLS
+  const T ordinary = evaluate(Function, x, reduce_angle(abs(x)));
   if constexpr (is_float<T>) {
     return trine_mend_float(static_cast<int>(Function), x, ordinary);
   } else {
     return trine_mend_double(static_cast<int>(Function), x, ordinary);
   }
-#else
+#elif TRINE_DEVICE_PASS
+  const T ordinary = evaluate(Function, x, reduce_angle(abs(x)));
   return abs(x) > largest_ordinary_angle<T> ? evaluate_huge_out_of_line(Function, x) : ordinary;
+#else
+  const T a = abs(x);
+  return evaluate(Function, x,
+                  a > largest_ordinary_angle<T> ? reduce_huge_angle(a) : reduce_angle(a));
 #endif
 }
 

@@ -14,8 +14,12 @@ namespace trine::detail::elementary {
 
 using math::abs;
 using math::copysign;
-using math::fma;
 using math::sqrt;
+
+template <Real T>
+TRINE_HD TRINE_INLINE T fma(T a, T b, T c) {
+  return native_fma(a, b, c);
+}
 
 template <Real T>
 inline constexpr bool is_float = std::is_same_v<T, float>;

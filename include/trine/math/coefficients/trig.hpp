@@ -43,29 +43,43 @@ TRINE_HD TRINE_INLINE double half_tan_tail(double v) {
 template <Real T>
 inline constexpr T pi_rest = by_type<T>(-0x1.ee59dap-49f, -0x1.f1976b7ed8fbcp-109);
 
-// 2 / pi in base 2^64. Word 0 is the integer part.
-TRINE_HD inline std::uint64_t two_over_pi_word(int index) {
-  static constexpr std::uint64_t words[] = {0,
-                                            0xa2f9836e4e441529,
-                                            0xfc2757d1f534ddc0,
-                                            0xdb6295993c439041,
-                                            0xfe5163abdebbc561,
-                                            0xb7246e3a424dd2e0,
-                                            0x06492eea09d1921c,
-                                            0xfe1deb1cb129a73e,
-                                            0xe88235f52ebb4484,
-                                            0xe99c7026b45f7e41,
-                                            0x3991d639835339f4,
-                                            0x9c845f8bbdf9283b,
-                                            0x1ff897ffde05980f,
-                                            0xef2f118b5a0a6d1f,
-                                            0x6d367ecf27cb09b7,
-                                            0x4f463f669e5fea2d,
-                                            0x7527bac7ebe5f17b,
-                                            0x3d0739f78a5292ea,
-                                            0x6bfb5fb11f8d5d08,
-                                            0x56033046fc7b6bab};
-  return words[index];
+template <Real T, int Count>
+struct Digits {
+  T at[Count];
+};
+
+// 2 / pi in signed digits, from its integer part on. Each is divided by the base, 2^21 or 2^50.
+TRINE_HD TRINE_INLINE Digits<float, 10> two_over_pi_digits(float /*kind*/) {
+  return {{0x1p-21f, -0x1.741ap-2f, 0x1.b7272p-2f, 0x1.054a8p-4f, -0x1.ec58p-8f, 0x1.f47d4p-2f,
+           0x1.a6eep-2f, 0x1.b6c54p-3f, -0x1.4cd88p-2f, 0x1.0e41p-2f}};
+}
+
+TRINE_HD TRINE_INLINE Digits<double, 25> two_over_pi_digits(double /*kind*/) {
+  return {{0x1p-50,
+           -0x1.7419f246c6fp-2,
+           0x1.529fc2757d1fp-2,
+           0x1.4d377036d8a5p-2,
+           0x1.993c439041fep-2,
+           0x1.458eaf7aef16p-2,
+           -0x1.e48db91c5bdbp-2,
+           -0x1.168ffcdb688ap-3,
+           -0x1.f62e6de301e2p-2,
+           -0x1.4e34ed658c1p-4,
+           -0x1.77dca0ad144cp-2,
+           0x1.213a671c09adp-2,
+           0x1.7df904e64758p-4,
+           0x1.cc1a99cfa4e4p-3,
+           0x1.17e2ef7e4a1p-4,
+           -0x1.3801da00087fp-2,
+           0x1.980fef2f118bp-2,
+           0x1.6829b47db4dap-2,
+           -0x1.30d834f648bp-6,
+           -0x1.738132c34028p-5,
+           -0x1.d28ad8453814p-2,
+           -0x1.a0e84c2f8c6p-4,
+           -0x1.0eb5ada2b28p-3,
+           -0x1.2813b81ca8bep-2,
+           0x1.580cc11bf1ecp-4}};
 }
 
 }  // namespace trine::detail::elementary
