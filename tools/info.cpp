@@ -8,6 +8,7 @@
 #include <string_view>
 #include <system_error>
 
+#include <trine/core/gcc_faults.hpp>
 #include <trine/launch/availability.hpp>
 
 #include "device/device.hpp"
@@ -34,6 +35,19 @@ void print_modes() {
   fmt::print("default mode: {}\n", to_string(detail::default_mode(has_kernels)));
 }
 
+// Of the compiler that built this tool, which is most likely the user's.
+void print_vectoriser() {
+  if (!TRINE_GCC_HAS_VECTORISER_FAULTS) {
+    fmt::print("vectoriser: on\n");
+    return;
+  }
+  fmt::print(
+      "vectoriser: limited, because that of g++ {} changes results. It is off for calls that write "
+      "structs, rows or whole arrays, for blocks, and for loops inside a routine. Use g++ 12.4, "
+      "13.3 or later, or clang; or define TRINE_ALLOW_DIFFERENT_BITS\n",
+      __VERSION__);
+}
+
 void print_devices() {
   const int count = detail::why_no_cuda().empty() ? detail::cuda_device_count() : 0;
   fmt::print("devices: {}\n", count);
@@ -57,6 +71,7 @@ int main(int argc, char** argv) {
     fmt::print("version: {}\n", TRINE_INFO_VERSION);
     print_modes();
     fmt::print("vector target: {}\n", detail::name_of(settings.cpu_target));
+    print_vectoriser();
     fmt::print("threads: {}\n", detail::usable_threads(0));
     print_devices();
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "stdout");

@@ -22,6 +22,9 @@ struct Extremum {
 
 namespace detail {
 
+template <class T>
+inline constexpr bool is_compound<Extremum<T>> = is_compound<T>;
+
 struct WithPosition {
   template <class T>
   TRINE_HD TRINE_INLINE static Extremum<T> finish(const T& value, Index position) {

@@ -52,6 +52,8 @@ struct CursorBase {
   static constexpr int any_streams = 100;
   // Whether no element reaches what another writes, so that the loop may run them as a vector.
   static constexpr bool independent = true;
+  // Whether one element may store several values side by side; see gcc_faults.hpp.
+  static constexpr bool stores_compounds = false;
   // Whether it is faster where Position::interior is set.
   static constexpr bool has_edges = false;
   // Whether load can find bad data on the GPU. The routine is then skipped unless admits(item).

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <trine/argument/argument.hpp>
+#include <trine/core/gcc_faults.hpp>
 #include <trine/core/uninitialised.hpp>
 #include <trine/data/part.hpp>
 
@@ -30,6 +31,7 @@ struct ElementCursor : CursorBase {
   static constexpr bool gives_output = intent != Intent::Read;
   static constexpr int streams = 1;
   static constexpr int written_streams = intent != Intent::Read ? 1 : 0;
+  static constexpr bool stores_compounds = gives_output && is_compound<T>;
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
 
@@ -86,10 +88,7 @@ struct ElementCursor : CursorBase {
 
   template <class AnyHeld>
   TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
-    if constexpr (stores) {
-      T* const target = address(first);
-      for (Index slot = 0; slot < count; ++slot) target[slot] = held.values[slot];
-    }
+    if constexpr (stores) held.copy_to(address(first), count);
   }
 
   template <class F>

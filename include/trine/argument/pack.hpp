@@ -26,6 +26,7 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
   static constexpr int written_streams = (0 + ... + Cursors::written_streams);
   static constexpr bool flattens = (... && Cursors::flattens);
   static constexpr bool independent = (... && Cursors::independent);
+  static constexpr bool stores_compounds = (... || Cursors::stores_compounds);
   static constexpr bool has_edges = (... || Cursors::has_edges);
   static constexpr bool may_refuse = (... || Cursors::may_refuse);
   using Item = Tuple<typename Cursors::Item...>;

@@ -25,6 +25,7 @@ TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
 template <class T, int RowRank, Intent intent>
 struct RowsCursor : CursorBase {
   static constexpr int streams = any_streams;
+  static constexpr bool stores_compounds = intent != Intent::Read;
   using Item = View<ElementFor<T, intent>, RowRank>;
 
   ElementFor<T, intent>* data;
@@ -101,6 +102,7 @@ struct Rows : ArgumentBase {
 template <class T, class Offset, Intent intent>
 struct RaggedCursor : CursorBase {
   static constexpr int streams = any_streams;
+  static constexpr bool stores_compounds = intent != Intent::Read;
   static constexpr bool may_refuse = true;
   using Row = View<ElementFor<T, intent>>;
   struct Item {

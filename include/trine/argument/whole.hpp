@@ -14,6 +14,7 @@ template <class Element, int Rank>
 struct WholeCursor : CursorBase {
   static constexpr int streams = any_streams;
   static constexpr bool independent = std::is_const_v<Element>;
+  static constexpr bool stores_compounds = !independent;
   using Item = View<Element, Rank>;
 
   Item view;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <trine/core/config.hpp>
+#include <trine/core/loop_options.hpp>
 #include <trine/core/tuple.hpp>
 
 namespace trine {
@@ -95,6 +96,16 @@ class HostRoutine {
   TRINE_HD TRINE_CALLS_ROUTINE auto operator()(Values&&... values) const {
     return routine_(values...);
   }
+
+#if TRINE_GCC_MISVECTORISES
+  // An operator is also called outside the loops of cpu_target.hpp, under the user's options.
+  TRINE_ONE_SIDED
+  template <class... Values>
+    requires is_compound<std::remove_cvref_t<std::invoke_result_t<const Routine&, Values&...>>>
+  TRINE_HD TRINE_SCALAR_OPTIONS auto operator()(Values&&... values) const {
+    return routine_(values...);
+  }
+#endif
 
  private:
   std::conditional_t<copied, Routine, const Routine&> routine_;

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include <trine/core/config.hpp>
+#include <trine/core/shape.hpp>
 
 namespace trine::detail {
 
@@ -11,6 +11,14 @@ template <class T, int Count = 1>
 union Uninitialised {
   TRINE_HD Uninitialised() {}
   T values[Count];
+
+  // At least one.
+  TRINE_INLINE void copy_to(T* target, Index count) const {
+    Index i = 0;
+    do {
+      target[i] = values[i];
+    } while (++i < count);
+  }
 };
 
 // A value to hold a place, for a type that need not have a default constructor.

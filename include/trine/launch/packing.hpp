@@ -77,7 +77,7 @@ class Marks {
   // Calls visitor(how many marks come before it, position) for each marked position.
   template <class Visitor>
   void visit(const Visitor& visitor) const {
-    vectorised([&] {
+    detail::vectorised<SafeLoops::All>([&] {
       const Visitor local = visitor;
       Index rank = 0;
       for (Index word = 0, words = word_count_; word < words; ++word) {

@@ -200,7 +200,8 @@ void sweep_blocks(const Body& body, Range blocks) {
     Shared shared;
   };
   const std::unique_ptr<Room> heap = on_stack ? nullptr : std::make_unique<Room>();
-  vectorised([&] {
+  // What a phase stores is not known.
+  detail::vectorised<SafeLoops::None>([&] {
     if constexpr (on_stack) {
       Room room{};
       run_blocks_in(room.shared, body, blocks);

@@ -29,7 +29,7 @@ class RunChunk {
       : runs_(runs) {
     const Index whole = positions.size() / Length;
     const auto left_over = static_cast<int>(positions.size() % Length);
-    vectorised([&] {
+    detail::vectorised<safe_loops_over<T>>([&] {
       for (Index run = 0; run < runs; ++run) {
         ends_[run] = static_cast<unsigned>(marks.from(run * Length)) & (~0U >> (32 - Length));
       }

@@ -55,7 +55,8 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
   const Position first = position;
   alignas(greater(alignof(typename Plan::Held), std::size_t{64})) typename Plan::Held held;
   Uninitialised<typename Plan::Value, Plan::length> given;
-  for (Index slot = 0; slot < count; ++slot) {
+  Index slot = 0;
+  do {
     position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
     typename Body::Item item = body.cursors.load(position);
     if constexpr (Plan::gives_value) {
@@ -64,11 +65,9 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
       body.call(item);
     }
     body.cursors.hold(held, slot, item);
-  }
+  } while (++slot < count);
   body.cursors.release(held, first, count);
-  if constexpr (Plan::gives_value) {
-    for (Index slot = 0; slot < count; ++slot) values[offset + slot] = given.values[slot];
-  }
+  if constexpr (Plan::gives_value) given.copy_to(values + offset, count);
 }
 
 // Asks for what lies `distance` bytes beyond `count` elements of each array.
@@ -98,7 +97,7 @@ TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
                                   typename Body::Value* values, Index shift) {
   Index& j = line.at[Body::rank - 1];
   if constexpr (!Body::has_edges || Body::rank == 1) {
-    run_strip(body, line, count, values, shift + j);
+    if (count > 0) run_strip(body, line, count, values, shift + j);
   } else if constexpr (Most > 0) {
     if ((count & Most) != 0) run_strip(body, line, Most, values, shift + j);
     j += count & Most;
@@ -137,8 +136,9 @@ TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
       prefetch_streams(body, line, length, 2048);
       last = lesser(last, j + length);
     }
-    const Index first = std::exchange(j, last);
-    for (Index k = first; k < last; ++k) run_element(body, line, k, values, shift);
+    do {
+      run_element(body, line, j, values, shift);
+    } while (++j < last);
   }
 }
 
@@ -203,7 +203,9 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
 // it in values[position - positions.first].
 template <class Body>
 void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
-  vectorised([&] {
+  constexpr bool stores_compounds =
+      Holding<Body>::Cursors::stores_compounds || is_compound<typename Body::Value>;
+  detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile>([&] {
     using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
     Local local = body;
     run_lines(local, positions, values);

@@ -37,13 +37,20 @@ TRINE_INLINE T row_tree(const Op& op, const Element* values, Index count, int th
 template <class T, class Op, class Cursor, class Y>
 void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const Cursor& cursor,
                      Y* y) {
-  const auto reduce = [&](Range rows, int threads) {
+  const auto reduce_each = [&](Range rows, int threads) {
     const Cursor local = cursor;
     for (Index row = rows.first; row < rows.last; ++row) {
       const Range span = local.checked_span(row);
       y[row] = convert<Y>(span.empty() ? identity
                                        : T(op(identity, row_tree<T>(op, local.data + span.first,
                                                                     span.size(), threads))));
+    }
+  };
+  const auto reduce = [&](Range rows, int threads) {
+    if constexpr (TRINE_GCC_MISVECTORISES && is_compound<T>) {
+      detail::vectorised<SafeLoops::None>([&] { reduce_each(rows, threads); });
+    } else {
+      reduce_each(rows, threads);
     }
   };
   if (piece.threads == 1) return reduce(piece.rows, 1);

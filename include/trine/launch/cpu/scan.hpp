@@ -45,7 +45,7 @@ TRINE_INLINE void spread_fours(const Op& op, const T* from, const T* prefixes, I
 // Scans a node of 4, 16, 64... values, and returns the node. `to` may be `from`.
 template <bool Inclusive, class T, class Op>
 T scan_tile(const Op& op, const T& prefix, const T* from, Index count, T* to) {
-  return vectorised([&] {
+  return detail::vectorised<safe_loops_over<T>>([&] {
     const Op local = op;
     Room<T, (Index{1} << scan_tile_level<T>) / 3 + 1> room;
     prefetch_after(from, count);

@@ -2,18 +2,7 @@
 #pragma once
 
 #include <trine/core/config.hpp>
-
-// g++ 12 vectorises little at -O2, which is what most users build with.
-#if defined(__clang__) || !defined(__GNUC__)
-#define TRINE_LOOP_OPTIONS
-#elif defined(__OPTIMIZE__)
-#define TRINE_LOOP_OPTIONS                                                    \
-  __attribute__((flatten, noclone,                                            \
-                 optimize("O3", "fp-contract=off", "vect-cost-model=dynamic", \
-                          "no-tree-loop-distribute-patterns")))
-#else
-#define TRINE_LOOP_OPTIONS
-#endif
+#include <trine/core/loop_options.hpp>
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define TRINE_X86_TARGETS 1
@@ -27,6 +16,8 @@
 #endif
 #else
 #define TRINE_X86_TARGETS 0
+#define TRINE_AVX2
+#define TRINE_AVX512
 #endif
 
 namespace trine::detail {
@@ -43,33 +34,53 @@ enum class CpuTarget { Baseline, Avx2, Avx512 };
 // The widest that this machine has, or the lower one that TRINE_CPU_TARGET names.
 CpuTarget cpu_target();
 
-template <class Loop>
-TRINE_LOOP_OPTIONS TRINE_FLATTEN TRINE_NOINLINE auto run_baseline(const Loop& loop) {
-  return loop();
-}
+// Which loops are safe from a vectoriser that changes results. Any other compiler vectorises all.
+enum class SafeLoops {
+  All,
+  DoWhile,  // so the loops of a routine stay scalar, and ours are written with `do`
+  None,
+};
 
-#if TRINE_X86_TARGETS
-template <class Loop>
-TRINE_AVX2 TRINE_LOOP_OPTIONS TRINE_FLATTEN TRINE_NOINLINE auto run_avx2(const Loop& loop) {
-  return loop();
-}
+// For loops that apply an operator to values of type T.
+template <class T>
+inline constexpr SafeLoops safe_loops_over = is_compound<T> ? SafeLoops::None : SafeLoops::All;
 
-template <class Loop>
-TRINE_AVX512 TRINE_LOOP_OPTIONS TRINE_FLATTEN TRINE_NOINLINE auto run_avx512(const Loop& loop) {
-  return loop();
-}
+template <SafeLoops>
+struct Targets;
+
+#define TRINE_TARGET_FUNCTION(name, attributes)                  \
+  template <class Loop>                                          \
+  attributes TRINE_NOINLINE static auto name(const Loop& loop) { \
+    return loop();                                               \
+  }
+#define TRINE_TARGETS(safe, options)                        \
+  template <>                                               \
+  struct Targets<SafeLoops::safe> {                         \
+    TRINE_TARGET_FUNCTION(run_baseline, options)            \
+    TRINE_TARGET_FUNCTION(run_avx2, TRINE_AVX2 options)     \
+    TRINE_TARGET_FUNCTION(run_avx512, TRINE_AVX512 options) \
+  };
+
+TRINE_TARGETS(All, TRINE_LOOP_OPTIONS())
+#if TRINE_GCC_MISVECTORISES
+// g++ vectorises only a loop whose test is at its end, and this pass is what moves it there.
+TRINE_TARGETS(DoWhile, TRINE_LOOP_OPTIONS("no-tree-ch"))
+TRINE_TARGETS(None, TRINE_SCALAR_OPTIONS)
 #endif
+
+template <SafeLoops safe>
+using TargetsFor = Targets<TRINE_GCC_MISVECTORISES ? safe : SafeLoops::All>;
 
 // Calls loop(), with everything that it calls inlined and compiled for cpu_target(). The loop
 // should copy what it reads in every iteration into locals, where no store can change it.
-template <class Loop>
+template <SafeLoops safe, class Loop>
 auto vectorised(const Loop& loop) {
-#if TRINE_X86_TARGETS
-  const CpuTarget target = cpu_target();
-  if (target == CpuTarget::Avx512) return run_avx512(loop);
-  if (target == CpuTarget::Avx2) return run_avx2(loop);
-#endif
-  return run_baseline(loop);
+  if constexpr (TRINE_X86_TARGETS) {
+    const CpuTarget target = cpu_target();
+    if (target == CpuTarget::Avx512) return TargetsFor<safe>::run_avx512(loop);
+    if (target == CpuTarget::Avx2) return TargetsFor<safe>::run_avx2(loop);
+  }
+  return TargetsFor<safe>::run_baseline(loop);
 }
 
 }  // namespace trine::detail

@@ -79,7 +79,7 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
 template <class T, class Op>
 T fold(const Op& op, const T* values, Index count, T* work, Lying lying = Lying::InCache) {
   if (count == 1) return *values;
-  vectorised([&] {
+  detail::vectorised<safe_loops_over<T>>([&] {
     const Op local = op;
     const T* from = values;
     T* const to = work;

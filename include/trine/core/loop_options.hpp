@@ -1,0 +1,33 @@
+// The compiler options of the functions that run a user's code on the CPU.
+#pragma once
+
+#include <trine/core/config.hpp>
+#include <trine/core/gcc_faults.hpp>
+
+// The passes that simplify across statements. -ftrapping-math would do too, but it keeps a routine
+// with a condition scalar, and g++ inlines nothing into a function that alone has it.
+#if TRINE_GCC_TRUNCATES_CASTS
+#define TRINE_KEEP_CASTS , "no-tree-forwprop", "no-tree-ccp", "no-tree-copy-prop", "no-tree-vrp"
+#else
+#define TRINE_KEEP_CASTS
+#endif
+
+#if TRINE_GCC_MISVECTORISES
+#define TRINE_KEEP_ROUNDING , "no-tree-slp-vectorize"
+#else
+#define TRINE_KEEP_ROUNDING
+#endif
+
+// g++ 12 vectorises little at -O2, which is what most users build with.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#define TRINE_LOOP_OPTIONS(...)                                                                   \
+  __attribute__((flatten, noclone,                                                                \
+                 optimize("O3", "fp-contract=off", "vect-cost-model=dynamic",                     \
+                          "no-tree-loop-distribute-patterns" TRINE_KEEP_CASTS TRINE_KEEP_ROUNDING \
+                              __VA_OPT__(, ) __VA_ARGS__)))
+#else
+#define TRINE_LOOP_OPTIONS(...) TRINE_FLATTEN
+#endif
+
+// g++ inlines such a function only into another one, so it stays scalar wherever it is called.
+#define TRINE_SCALAR_OPTIONS TRINE_LOOP_OPTIONS("no-tree-loop-vectorize")
