@@ -10,11 +10,13 @@
 #   cpu_targets   false for one run in place of one per vector target
 #   long          true if it has cases in the test suite "long"
 #   linux         true if it needs Linux; it is skipped elsewhere
+#   suite         a test suite that its runs belong to
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
 subdir('algorithms')
 subdir('blocks')
+subdir('compilers')
 subdir('core')
 subdir('machine')
 subdir('math')
@@ -76,6 +78,7 @@ foreach entry : tests
 
   args = entry.get('args', [])
   env = entry.get('env', {})
+  suite = entry.get('suite', [])
   if 'ranks' in entry
     foreach count : entry['ranks']
       launch = [mpirun_flags, '-n', count.to_string(), program, args]
@@ -84,10 +87,10 @@ foreach entry : tests
   elif entry.get('cpu_targets', true)
     foreach target : ['baseline', 'avx2', 'avx512']
       forced = env + {'TRINE_CPU_TARGET': target}
-      test(f'@name@ @target@', program, args: args, env: forced, timeout: 300)
+      test(f'@name@ @target@', program, args: args, env: forced, suite: suite, timeout: 300)
     endforeach
   else
-    test(name, program, args: args, env: env, timeout: 300)
+    test(name, program, args: args, env: env, suite: suite, timeout: 300)
   endif
   if entry.get('long', false)
     test(f'@name@ long', program, args: args + '--long', env: env, suite: 'long', timeout: 0)
