@@ -11,9 +11,9 @@
 #include <trine/core/gcc_faults.hpp>
 #include <trine/launch/availability.hpp>
 
+#include "cpu/threads.hpp"
 #include "device/device.hpp"
-#include "environment.hpp"
-#include "threads.hpp"
+#include "runtime/environment.hpp"
 
 namespace {
 

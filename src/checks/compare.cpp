@@ -12,11 +12,11 @@
 #include <trine/launch/packing.hpp>
 
 #include "checks/element_bits.hpp"
-#include "device/lane.hpp"
-#include "environment.hpp"
-#include "message.hpp"
-#include "planner/overlap.hpp"
+#include "checks/overlap.hpp"
+#include "device/staging.hpp"
 #include "residency/storage.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

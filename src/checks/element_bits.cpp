@@ -7,8 +7,8 @@
 #include <cstring>
 #include <limits>
 
-#include "message.hpp"
-#include "platform.hpp"
+#include "runtime/message.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine::detail {
 namespace {

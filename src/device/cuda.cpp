@@ -11,9 +11,9 @@
 
 #include "device/device.hpp"
 #include "device/recent_calls.hpp"
-#include "message.hpp"
-#include "platform.hpp"
-#include "trace.hpp"
+#include "runtime/message.hpp"
+#include "runtime/platform.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

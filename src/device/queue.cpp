@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "device/recent_calls.hpp"
-#include "message.hpp"
-#include "trace.hpp"
+#include "runtime/message.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -6,14 +6,14 @@
 #include <trine/core/float_environment.hpp>
 #include <trine/mpi/collective.hpp>
 
-#include "message.hpp"
+#include "checks/overlap.hpp"
 #include "mpi/halo.hpp"
 #include "mpi/ranks.hpp"
 #include "mpi/transfer.hpp"
 #include "planner/admission.hpp"
 #include "planner/host_call.hpp"
-#include "planner/overlap.hpp"
 #include "residency/storage.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -11,9 +11,9 @@
 #include <trine/mpi/executor.hpp>
 
 #include "device/device.hpp"
-#include "executor.hpp"
 #include "mpi/ranks.hpp"
-#include "platform.hpp"
+#include "planner/executor.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine {
 namespace detail {

@@ -6,8 +6,8 @@
 
 #include <trine/data/lease.hpp>
 
-#include "executor.hpp"
 #include "mpi/transfer.hpp"
+#include "planner/executor.hpp"
 #include "residency/storage.hpp"
 
 namespace trine::detail {

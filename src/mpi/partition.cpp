@@ -1,7 +1,7 @@
 #include <trine/mpi/partition.hpp>
 
-#include "message.hpp"
 #include "mpi/transfer.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::mpi {
 

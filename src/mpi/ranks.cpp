@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <mutex>
 
-#include "device/lane.hpp"
-#include "executor.hpp"
+#include "device/staging.hpp"
+#include "planner/executor.hpp"
 #include "residency/storage.hpp"
-#include "trace.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "planner/admission.hpp"
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -7,13 +7,13 @@
 
 #include <trine/core/error.hpp>
 
-#include "device/lane.hpp"
-#include "message.hpp"
+#include "device/staging.hpp"
 #include "planner/host_call.hpp"
+#include "planner/memory_pressure.hpp"
 #include "planner/pipeline.hpp"
 #include "planner/plan.hpp"
-#include "planner/room.hpp"
-#include "trace.hpp"
+#include "runtime/message.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

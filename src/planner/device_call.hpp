@@ -2,7 +2,7 @@
 
 #include <trine/launch/job.hpp>
 
-#include "executor.hpp"
+#include "planner/executor.hpp"
 
 namespace trine::detail {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
-#include "message.hpp"
 #include "planner/admission.hpp"
 #include "residency/storage.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "message.hpp"
-#include "planner/balance.hpp"
-#include "planner/sharing.hpp"
-#include "trace.hpp"
+#include "planner/hybrid_tuner.hpp"
+#include "planner/load_balancer.hpp"
+#include "runtime/message.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

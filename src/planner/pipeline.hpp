@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/lane.hpp"
+#include "device/staging.hpp"
 #include "planner/plan.hpp"
 
 namespace trine::detail {

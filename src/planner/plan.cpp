@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "message.hpp"
+#include "checks/overlap.hpp"
 #include "planner/host_call.hpp"
-#include "planner/overlap.hpp"
+#include "planner/memory_pressure.hpp"
 #include "planner/pipeline.hpp"
-#include "planner/room.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

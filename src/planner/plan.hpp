@@ -8,7 +8,7 @@
 
 #include <trine/launch/job.hpp>
 
-#include "executor.hpp"
+#include "planner/executor.hpp"
 #include "planner/small_buffer.hpp"
 #include "residency/storage.hpp"
 

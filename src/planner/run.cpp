@@ -6,15 +6,15 @@
 #include <trine/launch/job.hpp>
 
 #include "checks/compare.hpp"
-#include "environment.hpp"
-#include "executor.hpp"
-#include "message.hpp"
+#include "checks/overlap.hpp"
+#include "cpu/threads.hpp"
 #include "planner/admission.hpp"
 #include "planner/device_call.hpp"
+#include "planner/executor.hpp"
 #include "planner/host_call.hpp"
-#include "planner/overlap.hpp"
-#include "threads.hpp"
-#include "trace.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/message.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

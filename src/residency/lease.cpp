@@ -5,11 +5,11 @@
 #include <trine/data/array.hpp>
 #include <trine/data/lease.hpp>
 
-#include "executor.hpp"
-#include "message.hpp"
-#include "planner/room.hpp"
+#include "cpu/threads.hpp"
+#include "planner/executor.hpp"
+#include "planner/memory_pressure.hpp"
 #include "residency/storage.hpp"
-#include "threads.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -4,10 +4,10 @@
 #include <bit>
 #include <utility>
 
-#include "device/lane.hpp"
-#include "message.hpp"
-#include "residency/spare_buffers.hpp"
-#include "trace.hpp"
+#include "device/staging.hpp"
+#include "residency/host_cache.hpp"
+#include "runtime/message.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "device/queue.hpp"
-#include "platform.hpp"
+#include "residency/device_memory.hpp"
 #include "residency/footprint.hpp"
-#include "residency/memory.hpp"
 #include "residency/validity.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine::detail {
 

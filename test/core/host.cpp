@@ -14,9 +14,9 @@
 #include <thread>
 #include <vector>
 
-#include "platform.hpp"
+#include "cpu/threads.hpp"
+#include "runtime/platform.hpp"
 #include "support/modes.hpp"
-#include "threads.hpp"
 
 using trine::Index;
 using trine::indices;

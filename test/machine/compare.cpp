@@ -6,7 +6,7 @@
 #include <trine/sort.hpp>
 #include <vector>
 
-#include "environment.hpp"
+#include "runtime/environment.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

@@ -1,13 +1,13 @@
 // What needs no kernel: executors, partitions, exceptions, large values and large counts.
-#include "executor.hpp"
+#include "planner/executor.hpp"
 
 #include <array>
 #include <stdexcept>
 #include <vector>
 
+#include "cpu/threads.hpp"
 #include "mpi/cluster.hpp"
 #include "stencils/oracle.hpp"
-#include "threads.hpp"
 
 using namespace cluster;
 

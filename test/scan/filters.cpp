@@ -5,10 +5,10 @@
 #include <stdexcept>
 #include <vector>
 
+#include "cpu/threads.hpp"
 #include "scan/oracles.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
-#include "threads.hpp"
 
 namespace {
 

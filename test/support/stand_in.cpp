@@ -10,8 +10,8 @@
 #include <new>
 #include <random>
 
-#include "message.hpp"
 #include "residency/footprint.hpp"
+#include "runtime/message.hpp"
 
 namespace support {
 namespace {

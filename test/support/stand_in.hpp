@@ -12,7 +12,7 @@
 #include <trine/core/executor.hpp>
 
 #include "device/device.hpp"
-#include "executor.hpp"
+#include "planner/executor.hpp"
 
 namespace support {
 

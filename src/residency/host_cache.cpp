@@ -1,4 +1,4 @@
-#include "residency/spare_buffers.hpp"
+#include "residency/host_cache.hpp"
 
 #include <algorithm>
 #include <cstdint>

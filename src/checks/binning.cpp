@@ -5,7 +5,7 @@
 
 #include <trine/launch/binning.hpp>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 

@@ -4,7 +4,7 @@
 #include <trine/launch/jobs/reduce.hpp>
 #include <trine/order/tree.hpp>
 
-#include "threads.hpp"
+#include "cpu/threads.hpp"
 
 namespace trine::detail {
 

@@ -5,7 +5,7 @@
 
 #include <trine/core/function_ref.hpp>
 
-#include "executor.hpp"
+#include "planner/executor.hpp"
 
 namespace trine::detail {
 

@@ -5,7 +5,7 @@
 #include <trine/data/part.hpp>
 #include <trine/data/region.hpp>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 

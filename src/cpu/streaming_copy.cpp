@@ -1,4 +1,4 @@
-#include "device/streaming_copy.hpp"
+#include "cpu/streaming_copy.hpp"
 
 #include <algorithm>
 

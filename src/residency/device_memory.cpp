@@ -1,11 +1,11 @@
-#include "residency/memory.hpp"
+#include "residency/device_memory.hpp"
 
 #include <algorithm>
 #include <thread>
 #include <utility>
 
 #include "residency/storage.hpp"
-#include "trace.hpp"
+#include "runtime/trace.hpp"
 
 namespace trine::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "device/lane.hpp"
+#include "device/staging.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -6,8 +6,8 @@
 #include <mutex>
 #include <utility>
 
-#include "device/streaming_copy.hpp"
-#include "threads.hpp"
+#include "cpu/streaming_copy.hpp"
+#include "cpu/threads.hpp"
 
 namespace trine::detail {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "platform.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine::detail {
 

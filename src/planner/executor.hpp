@@ -7,7 +7,7 @@
 #include <trine/core/executor.hpp>
 
 #include "device/queue.hpp"
-#include "residency/memory.hpp"
+#include "residency/device_memory.hpp"
 
 namespace trine::detail {
 

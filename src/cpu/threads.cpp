@@ -1,5 +1,5 @@
 // The thread pools, on oneTBB.
-#include "threads.hpp"
+#include "cpu/threads.hpp"
 
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
@@ -18,9 +18,9 @@
 
 #include <trine/core/error.hpp>
 
-#include "environment.hpp"
-#include "platform.hpp"
-#include "shares.hpp"
+#include "cpu/task_ranges.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "planner/sharing.hpp"
+#include "planner/hybrid_tuner.hpp"
 
 #include <map>
 #include <mutex>

@@ -1,10 +1,10 @@
-#include "planner/room.hpp"
+#include "planner/memory_pressure.hpp"
 
 #include <algorithm>
 #include <mutex>
 #include <shared_mutex>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 

@@ -1,4 +1,4 @@
-#include "trace.hpp"
+#include "runtime/trace.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <trine/core/stats.hpp>
 #include <trine/data/lease.hpp>
 
-#include "environment.hpp"
-#include "message.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/message.hpp"
 
 namespace trine {
 namespace detail {

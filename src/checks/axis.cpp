@@ -1,7 +1,7 @@
 // The checks of reduce_axis.
 #include <trine/algorithm/reduce_rows.hpp>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 

@@ -3,7 +3,7 @@
 
 #include <trine/argument/around.hpp>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

@@ -1,9 +1,9 @@
-#include "planner/overlap.hpp"
+#include "checks/overlap.hpp"
 
 #include <cstdint>
 
-#include "message.hpp"
 #include "residency/footprint.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 namespace {

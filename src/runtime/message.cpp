@@ -12,7 +12,7 @@
 #include <trine/data/lease.hpp>
 #include <trine/launch/jobs/reduce.hpp>
 
-#include "message.hpp"
+#include "runtime/message.hpp"
 
 namespace trine::detail {
 

@@ -1,5 +1,5 @@
 // Settings that arrive as text: mode names and the TRINE_* variables.
-#include "environment.hpp"
+#include "runtime/environment.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "message.hpp"
-#include "platform.hpp"
+#include "runtime/message.hpp"
+#include "runtime/platform.hpp"
 
 namespace trine {
 namespace {

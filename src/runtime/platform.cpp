@@ -1,4 +1,4 @@
-#include "platform.hpp"
+#include "runtime/platform.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -1,5 +1,5 @@
 // Executors, and which modes can run.
-#include "executor.hpp"
+#include "planner/executor.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -7,10 +7,10 @@
 
 #include <trine/launch/availability.hpp>
 
-#include "environment.hpp"
-#include "message.hpp"
-#include "residency/spare_buffers.hpp"
-#include "threads.hpp"
+#include "cpu/threads.hpp"
+#include "residency/host_cache.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/message.hpp"
 
 namespace trine {
 namespace detail {
