@@ -42,7 +42,7 @@ void Forest::join(std::size_t left) {
 }
 
 // Each task leaves its value in a place of its own, so the threads neither lock nor allocate.
-void Forest::grow(int threads, Pace& pace, Range range, Compute compute) {
+void Forest::grow(int threads, CostEstimate& cost, Range range, Compute compute) {
   const auto add_nodes = [&](Range part) {
     for_each_node(part,
                   [&](Node node) { compute(node, [&](const void* value) { add(node, value); }); });
@@ -51,10 +51,10 @@ void Forest::grow(int threads, Pace& pace, Range range, Compute compute) {
     add_nodes(range);
     return;
   }
-  const Range rest = run_while_cheap(pace, range, add_nodes);
+  const Range rest = run_while_cheap(cost, range, add_nodes);
   if (rest.empty()) return;
 
-  const int level = task_level(threads, pace, rest.size(), value_bytes_);
+  const int level = task_level(threads, cost, rest.size(), value_bytes_);
   // The nodes that are smaller than a task come first. They lie at the two ends.
   const Index small_nodes = 2 * Index{level};
   const auto place_of = [&](Index task_start) {
@@ -65,7 +65,7 @@ void Forest::grow(int threads, Pace& pace, Range range, Compute compute) {
     const Index place = node.level < level ? node.slot() : place_of(node.first);
     return &places[static_cast<std::size_t>(place) * value_bytes_];
   };
-  run_shared(threads, pace, rest, level, [&](Range task) {
+  run_with_stealing(threads, cost, rest, level, [&](Range task) {
     for_each_node(task, [&](Node node) {
       compute(node, [&](const void* value) { std::memcpy(value_of(node), value, value_bytes_); });
     });

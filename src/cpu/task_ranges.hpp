@@ -11,10 +11,10 @@ namespace trine::detail {
 
 // Deals tasks 0 to count - 1 into one run for each thread. A thread gets the same run in every
 // call, so it finds its data in its own cache. Any thread may take from any run.
-class Shares {
+class TaskRanges {
  public:
   // The count is under 2^32.
-  Shares(int threads, Index count) : runs_(static_cast<std::size_t>(threads)) {
+  TaskRanges(int threads, Index count) : runs_(static_cast<std::size_t>(threads)) {
     for (int i = 0; i < threads; ++i) {
       run(i).store({static_cast<std::uint32_t>(divide_up(count * i, Index{threads})),
                     static_cast<std::uint32_t>(divide_up(count * (i + 1), Index{threads}))},

@@ -89,11 +89,11 @@ int level_above(Index count) {
 
 // Runs this thread's own share of the tasks, and then helps with the others'. Returns the time.
 template <class Task>
-float work_through(Shares& shares, int threads, const Task& task) {
+float work_through(TaskRanges& ranges, int threads, const Task& task) {
   const int own = tbb::this_task_arena::current_thread_index();
   std::optional<Clock::time_point> start;
   for (int i = 0; i < threads; ++i) {
-    while (const std::optional<Index> taken = shares.take((own + i) % threads, i == 0)) {
+    while (const std::optional<Index> taken = ranges.take((own + i) % threads, i == 0)) {
       if (!start) start = Clock::now();
       task(*taken);
       if (tbb::is_current_task_group_canceling()) return 0;  // another task threw
@@ -133,8 +133,8 @@ void run_tasks_without_waiting(int threads, Index count, FunctionRef<void(Index)
   run_tasks(alone ? 1 : threads, count, task);
 }
 
-Range run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work) {
-  const float known = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
+Range run_while_cheap(CostEstimate& cost, Range range, FunctionRef<void(Range)> work) {
+  const float known = cost.nanoseconds_per_element.load(std::memory_order_relaxed);
   if (known < 0 || known * static_cast<float>(range.size()) >= serial_nanoseconds) return range;
   const Clock::time_point start = Clock::now();
   const Index sample = Index{1} << std::max(level_above(range.size()) - 5, 0);
@@ -148,43 +148,46 @@ Range run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work) {
     const bool costly = elapsed > task_nanoseconds &&
                         each * static_cast<float>(range.last - done) > 2 * serial_nanoseconds;
     if (costly || done == range.last) {
-      pace.nanoseconds_per_element.store(each, std::memory_order_relaxed);
+      cost.nanoseconds_per_element.store(each, std::memory_order_relaxed);
       break;
     }
   }
   return {done, range.last};
 }
 
-int task_level(int threads, const Pace& pace, Index size, std::size_t result_bytes) {
+int task_level(int threads, const CostEstimate& cost, Index size, std::size_t result_bytes) {
   const Index tasks_per_thread =
       std::clamp(1024 / static_cast<Index>(result_bytes), Index{4}, Index{64});
-  const float each = pace.nanoseconds_per_element.load(std::memory_order_relaxed);
+  const float each = cost.nanoseconds_per_element.load(std::memory_order_relaxed);
   const auto worthwhile = static_cast<Index>(
       each > 0 ? std::min(task_nanoseconds / each, static_cast<float>(size) / 4) : 1);
   return level_above(std::max(divide_up(size, threads * tasks_per_thread), worthwhile));
 }
 
-void run_shared(int threads, Pace& pace, Range range, int level, FunctionRef<void(Range)> work) {
+void run_with_stealing(int threads, CostEstimate& cost, Range range, int level,
+                       FunctionRef<void(Range)> work) {
   const Index first_task = range.first >> level;
   const Index count = ((range.last - 1) >> level) + 1 - first_task;
   const auto task = [=](Index i) {
     work(intersection(range, {(first_task + i) << level, (first_task + i + 1) << level}));
   };
-  Shares shares(threads, count);
+  TaskRanges ranges(threads, count);
   alignas(128) std::atomic<Index> busy_nanoseconds{0};
   const auto join = [&](Index /*seat*/) {
-    const auto time = static_cast<Index>(work_through(shares, threads, task));
+    const auto time = static_cast<Index>(work_through(ranges, threads, task));
     if (time > 0) busy_nanoseconds.fetch_add(time, std::memory_order_relaxed);
   };
   parallel_for(threads, std::min(count, Index{threads}), join);
-  pace.nanoseconds_per_element.store(
+  cost.nanoseconds_per_element.store(
       static_cast<float>(busy_nanoseconds) / static_cast<float>(range.size()),
       std::memory_order_relaxed);
 }
 
-void run_ranges_in_parallel(int threads, Pace& pace, Range range, FunctionRef<void(Range)> work) {
-  const Range rest = run_while_cheap(pace, range, work);
-  if (!rest.empty()) run_shared(threads, pace, rest, task_level(threads, pace, rest.size()), work);
+void run_ranges_in_parallel(int threads, CostEstimate& cost, Range range,
+                            FunctionRef<void(Range)> work) {
+  const Range rest = run_while_cheap(cost, range, work);
+  if (!rest.empty())
+    run_with_stealing(threads, cost, rest, task_level(threads, cost, rest.size()), work);
 }
 
 }  // namespace trine::detail

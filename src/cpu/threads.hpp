@@ -23,10 +23,11 @@ void run_tasks_without_waiting(int threads, Index count, FunctionRef<void(Index)
 
 // Runs a range that the last call found cheap on this thread, unless its start turns out costly.
 // Returns what is left.
-Range run_while_cheap(Pace& pace, Range range, FunctionRef<void(Range)> work);
+Range run_while_cheap(CostEstimate& cost, Range range, FunctionRef<void(Range)> work);
 // Tasks are to have 2^level elements. There are fewer if each leaves a large result.
-int task_level(int threads, const Pace& pace, Index size, std::size_t result_bytes = 1);
+int task_level(int threads, const CostEstimate& cost, Index size, std::size_t result_bytes = 1);
 // Cuts a range that is not empty at every multiple of 2^level, and runs each part.
-void run_shared(int threads, Pace& pace, Range range, int level, FunctionRef<void(Range)> work);
+void run_with_stealing(int threads, CostEstimate& cost, Range range, int level,
+                       FunctionRef<void(Range)> work);
 
 }  // namespace trine::detail

@@ -17,9 +17,9 @@ constexpr int spins_before_yielding = 4096;
 struct Abandoned {};
 
 // Chunks are handed out in order to threads that are running, so the earliest can always go on.
-class Relay {
+class ChunkChain {
  public:
-  Relay(Range range, int most_level)
+  ChunkChain(Range range, int most_level)
       : range_(range), most_level_(most_level), untaken_(range.first), due_(range.first) {}
 
   void work_through(FunctionRef<void(Node, Turn)> work) {
@@ -64,7 +64,7 @@ class Relay {
 
 }  // namespace
 
-Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes, Index most_in_a_chunk) {
+Chunking choose_chunks(int threads, Index count, std::size_t leaf_bytes, Index most_in_a_chunk) {
   const std::size_t bytes = static_cast<std::size_t>(count) * leaf_bytes;
   const std::size_t useful =
       std::clamp(bytes / most_chunk_bytes, std::size_t{1}, static_cast<std::size_t>(threads));
@@ -73,9 +73,10 @@ Sharing share_leaves(int threads, Index count, std::size_t leaf_bytes, Index mos
           std::min(level_within(chunk, leaf_bytes), floor_log2(most_in_a_chunk))};
 }
 
-void run_in_turns(Sharing sharing, Range range, FunctionRef<void(Node, Turn)> work) {
-  Relay relay(range, sharing.level);
-  run_tasks(sharing.threads, sharing.threads, [&](Index /*thread*/) { relay.work_through(work); });
+void run_in_turns(Chunking chunking, Range range, FunctionRef<void(Node, Turn)> work) {
+  ChunkChain chain(range, chunking.level);
+  run_tasks(chunking.threads, chunking.threads,
+            [&](Index /*thread*/) { chain.work_through(work); });
 }
 
 }  // namespace trine::detail

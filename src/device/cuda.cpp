@@ -118,15 +118,15 @@ CUcontext retain_context(int ordinal) {
   return context;
 }
 
-struct Census {
+struct DeviceCount {
   ForkWatch watch;
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
 };
 
-const Census& census() {
+const DeviceCount& device_count() {
   counters.cuda_initialized = true;
-  static const Census result;
+  static const DeviceCount result;
   return result;
 }
 
@@ -369,7 +369,7 @@ class CudaDevice final : public Device {
 }  // namespace
 
 std::string why_no_cuda() {
-  const Census& found = census();
+  const DeviceCount& found = device_count();
   if (found.status == cudaErrorInsufficientDriver) {
     return fmt::format("parallel-gpu cannot run: no NVIDIA driver for CUDA {} is installed",
                        CUDART_VERSION / 1000);
@@ -400,7 +400,7 @@ std::string why_cannot_launch(const void* kernel) {
     return error.what();
   }
   // The program may be going to use another device, and must not then hold on to this one.
-  if (census().count > 1) driver().release(0);
+  if (device_count().count > 1) driver().release(0);
   if (status == cudaSuccess) {
     proven.insert(kernel);
     return {};
@@ -414,7 +414,7 @@ std::string why_cannot_launch(const void* kernel) {
 int cuda_device_count() {
   const std::string why = why_no_cuda();
   if (!why.empty()) throw Error(ErrorCode::ModeUnavailable, why);
-  return census().count;
+  return device_count().count;
 }
 
 Device& cuda_device(int ordinal) {

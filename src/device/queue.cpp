@@ -34,11 +34,11 @@ void Fence::wait() const {
 Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
-      stream_(kind == Kind::Borrowed ? nullptr : device.create_stream()),
+      stream_(kind == Kind::User ? nullptr : device.create_stream()),
       faults_(device) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
-  const Kind kind = stream != nullptr ? Kind::Borrowed : Kind::Executor;
+  const Kind kind = stream != nullptr ? Kind::User : Kind::Executor;
   SpareQueues& spare = spare_queues();
   Queue* queue = nullptr;
   {
@@ -100,12 +100,12 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done) {
   }
 }
 
-void Queue::separate() {
+void Queue::record_for_other_queues() {
   if (executor_queues_in_use > 1 && done_ < marked_) record_latest();
 }
 
 Fence Queue::mark() {
-  if (kind_ != Kind::Borrowed) return {this, ++marked_};
+  if (kind_ != Kind::User) return {this, ++marked_};
   // The user may destroy the stream at any time after the call, so nothing can be left for later.
   const std::scoped_lock lock(mutex_);
   // A fence stands for all earlier ones, which may be on other threads' streams.

@@ -17,7 +17,7 @@ namespace trine::detail {
 // An event costs as much as a launch, so one is recorded only when another queue may need it.
 class Queue {
  public:
-  enum class Kind { Executor, Borrowed, Lane };
+  enum class Kind { Executor, User, Staging };
 
   Queue(Device& device, Kind kind);
 
@@ -26,10 +26,12 @@ class Queue {
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Stream stream() const { return stream_; }
-  [[nodiscard]] bool borrowed() const { return kind_ == Kind::Borrowed; }
+  [[nodiscard]] bool has_user_stream() const { return kind_ == Kind::User; }
   [[nodiscard]] FaultLog& faults() { return faults_; }
 
-  [[nodiscard]] bool is_capturing() const { return borrowed() && device_.is_capturing(stream_); }
+  [[nodiscard]] bool is_capturing() const {
+    return has_user_stream() && device_.is_capturing(stream_);
+  }
   // Throws if the user is capturing the stream, where work would be recorded and not run.
   void refuse_capture(const char* verb) const;
 
@@ -38,7 +40,7 @@ class Queue {
   void launch(Job& job, Piece& piece, Suspects& suspects, Fence& done);
 
   // Call before queuing a kernel, so that a wait for earlier work does not wait for that too.
-  void separate();
+  void record_for_other_queues();
   // Lets a wait for the latest fence end before what is queued next does.
   void record_latest() { event_for(marked_); }
   // Call after queuing work.

@@ -12,18 +12,19 @@
 namespace trine::detail {
 namespace {
 
-constexpr std::size_t lanes_per_transfer = 3;
-// With this many of a device's lanes given back but still busy, the next taker waits for one.
-constexpr Index most_busy_lanes = 4;
-constexpr Index transfer_chunk_bytes = lane_bytes / 2;
+constexpr std::size_t buffers_per_transfer = 3;
+// With this many of a device's staging buffers given back but still busy, the next taker waits for
+// one.
+constexpr Index most_busy_buffers = 4;
+constexpr Index transfer_chunk_bytes = staging_bytes / 2;
 
-struct SpareLanes {
+struct StagingPool {
   std::mutex mutex;
-  std::vector<Lane*> lanes;  // oldest first
+  std::vector<StagingBuffer*> buffers;  // oldest first
 };
 
-SpareLanes& spare_lanes() {
-  static auto& spare = *new SpareLanes;
+StagingPool& staging_pool() {
+  static auto& spare = *new StagingPool;
   return spare;
 }
 
@@ -64,17 +65,17 @@ std::vector<Chunk> chunks_of(std::span<const Runs> all, Index limit) {
   return chunks;
 }
 
-// A chunk on its way through a lane.
-struct Flight {
+// A chunk on its way through a staging buffer.
+struct Transfer {
   const Chunk& chunk;
-  Lane::Handle lane;
+  StagingBuffer::Handle staging;
 
-  [[nodiscard]] std::byte* pinned_base() const { return lane->buffer() - chunk.hull.first; }
+  [[nodiscard]] std::byte* pinned_base() const { return staging->buffer() - chunk.hull.first; }
 
   Fence queue_copies(const Route& route, std::byte* to, const std::byte* from) const {
-    Queue& queue = lane->queue();
+    Queue& queue = staging->queue();
     for (const Fence& fence : route.after) queue.order_after(fence);
-    queue.mark();  // the lane counts as busy even if a copy fails
+    queue.mark();  // the staging buffer counts as busy even if a copy fails
     for (const Runs& runs : chunk.runs) route.device.copy(queue.stream(), to, from, runs);
     return queue.mark();
   }
@@ -82,19 +83,19 @@ struct Flight {
 
 }  // namespace
 
-Lane::Handle Lane::take(Device& device, Index bytes) {
-  SpareLanes& spare = spare_lanes();
-  Handle lane;
+StagingBuffer::Handle StagingBuffer::take(Device& device, Index bytes) {
+  StagingPool& spare = staging_pool();
+  Handle staging;
   {
     const std::scoped_lock lock(spare.mutex);
-    Lane* idle = nullptr;
-    Lane* oldest_busy = nullptr;
+    StagingBuffer* idle = nullptr;
+    StagingBuffer* oldest_busy = nullptr;
     Index busy = 0;
     // The smallest buffer that is large enough, or else the largest.
-    const auto misfit = [&](const Lane* each) {
+    const auto misfit = [&](const StagingBuffer* each) {
       return std::pair(each->bytes_ < bytes, std::abs(each->bytes_ - bytes));
     };
-    for (Lane* each : spare.lanes) {
+    for (StagingBuffer* each : spare.buffers) {
       if (&each->queue_.device() != &device) continue;
       if (each->queue_.latest().done()) {
         if (idle == nullptr || misfit(each) < misfit(idle)) idle = each;
@@ -102,29 +103,30 @@ Lane::Handle Lane::take(Device& device, Index bytes) {
         oldest_busy = each;
       }
     }
-    lane.reset(idle == nullptr && busy >= most_busy_lanes ? oldest_busy : idle);
-    std::erase(spare.lanes, lane.get());
+    staging.reset(idle == nullptr && busy >= most_busy_buffers ? oldest_busy : idle);
+    std::erase(spare.buffers, staging.get());
   }
-  if (!lane) lane.reset(new Lane(device));
-  lane->queue_.latest().wait();
+  if (!staging) staging.reset(new StagingBuffer(device));
+  staging->queue_.latest().wait();
   // Few sizes, since freeing pinned memory waits for the whole device.
   constexpr Index small = Index{256} << 10;
-  if (lane->bytes_ < bytes) lane->resize(bytes <= small ? small : std::max(bytes, lane_bytes));
-  return lane;
+  if (staging->bytes_ < bytes)
+    staging->resize(bytes <= small ? small : std::max(bytes, staging_bytes));
+  return staging;
 }
 
-void Lane::resize(Index bytes) {
+void StagingBuffer::resize(Index bytes) {
   bytes_ = 0;
   if (buffer_ != nullptr) queue_.device().release_pinned(std::exchange(buffer_, nullptr));
   if (bytes > 0) buffer_ = queue_.device().allocate_pinned(bytes);
   bytes_ = bytes;
 }
 
-void Lane::GiveBack::operator()(Lane* lane) const noexcept {
-  if (lane->bytes_ > lane_bytes && lane->queue_.latest().known_done()) lane->resize(0);
-  SpareLanes& spare = spare_lanes();
+void StagingBuffer::GiveBack::operator()(StagingBuffer* staging) const noexcept {
+  if (staging->bytes_ > staging_bytes && staging->queue_.latest().known_done()) staging->resize(0);
+  StagingPool& spare = staging_pool();
   const std::scoped_lock lock(spare.mutex);
-  spare.lanes.push_back(lane);
+  spare.buffers.push_back(staging);
 }
 
 void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> runs, int threads) {
@@ -146,12 +148,12 @@ void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> ru
 
 void upload(const Route& route, std::span<const Runs> runs, FunctionRef<void(Fence)> queued) {
   for (const Chunk& chunk : chunks_of(runs, transfer_chunk_bytes)) {
-    const Flight flight{chunk, Lane::take(route.device, chunk.hull.size())};
-    copy_on_host(flight.pinned_base(), route.host_base, chunk.runs, route.threads);
+    const Transfer transfer{chunk, StagingBuffer::take(route.device, chunk.hull.size())};
+    copy_on_host(transfer.pinned_base(), route.host_base, chunk.runs, route.threads);
     try {
-      queued(flight.queue_copies(route, route.device_base, flight.pinned_base()));
+      queued(transfer.queue_copies(route, route.device_base, transfer.pinned_base()));
     } catch (...) {
-      queued(flight.lane->queue().mark());
+      queued(transfer.staging->queue().mark());
       throw;
     }
   }
@@ -159,14 +161,15 @@ void upload(const Route& route, std::span<const Runs> runs, FunctionRef<void(Fen
 
 void download(const Route& route, std::span<const Runs> runs) {
   const std::vector<Chunk> chunks = chunks_of(runs, transfer_chunk_bytes);
-  std::deque<Flight> flights;
-  for (auto next = chunks.begin(); next != chunks.end() || !flights.empty(); flights.pop_front()) {
-    for (; next != chunks.end() && flights.size() < lanes_per_transfer; ++next) {
-      flights.push_back({*next, Lane::take(route.device, next->hull.size())});
-      flights.back().queue_copies(route, flights.back().pinned_base(), route.device_base);
+  std::deque<Transfer> in_flight;
+  for (auto next = chunks.begin(); next != chunks.end() || !in_flight.empty();
+       in_flight.pop_front()) {
+    for (; next != chunks.end() && in_flight.size() < buffers_per_transfer; ++next) {
+      in_flight.push_back({*next, StagingBuffer::take(route.device, next->hull.size())});
+      in_flight.back().queue_copies(route, in_flight.back().pinned_base(), route.device_base);
     }
-    const Flight& oldest = flights.front();
-    oldest.lane->queue().latest().wait();
+    const Transfer& oldest = in_flight.front();
+    oldest.staging->queue().latest().wait();
     copy_on_host(route.host_base, oldest.pinned_base(), oldest.chunk.runs, route.threads);
   }
 }

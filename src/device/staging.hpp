@@ -1,4 +1,4 @@
-// The pinned ring: data passes between pageable memory and a device through a few reused buffers,
+// Staging: data passes between pageable memory and a device through a few reused buffers,
 // each with its own stream, so that the host's copies and the bus's overlap.
 #pragma once
 
@@ -13,24 +13,24 @@
 
 namespace trine::detail {
 
-// The most that a lane carries at once, unless one row of a call is larger.
-inline constexpr Index lane_bytes = Index{16} << 20;
+// The most that a staging buffer carries at once, unless one row of a call is larger.
+inline constexpr Index staging_bytes = Index{16} << 20;
 
-class Lane {
+class StagingBuffer {
  public:
   struct GiveBack {
-    void operator()(Lane* lane) const noexcept;
+    void operator()(StagingBuffer* staging) const noexcept;
   };
-  using Handle = std::unique_ptr<Lane, GiveBack>;
+  using Handle = std::unique_ptr<StagingBuffer, GiveBack>;
 
-  // An idle lane with a buffer of at least `bytes`. It may be given back while it is still busy.
+  // An idle one of at least `bytes`. It may be given back while it is still busy.
   static Handle take(Device& device, Index bytes);
 
   [[nodiscard]] Queue& queue() { return queue_; }
   [[nodiscard]] std::byte* buffer() const { return buffer_; }
 
  private:
-  explicit Lane(Device& device) : queue_(device, Queue::Kind::Lane) {}
+  explicit StagingBuffer(Device& device) : queue_(device, Queue::Kind::Staging) {}
   void resize(Index bytes);
 
   Queue queue_;

@@ -19,13 +19,13 @@ namespace trine {
 namespace detail {
 namespace {
 
-struct NodeShare {
+struct NodeAllotment {
   int cores;
   int earlier_gpu_ranks;
 };
 
 // Collective. The node's cores are those that any of its ranks may run on.
-NodeShare share_of_node(MPI_Comm communicator, Mode mode) {
+NodeAllotment allot_node(MPI_Comm communicator, Mode mode) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   int position = 0;
@@ -68,12 +68,12 @@ namespace mpi {
 
 Executor::Executor(MPI_Comm communicator, Mode mode, const ExecutorOptions& options)
     : ranks_(std::make_shared<detail::Ranks>(communicator)) {
-  const detail::NodeShare share = detail::share_of_node(ranks_->communicator, mode);
+  const detail::NodeAllotment allotment = detail::allot_node(ranks_->communicator, mode);
   detail::start(*this, [&] {
     ExecutorOptions own = options;
-    if (own.threads == 0) own.threads = share.cores;
+    if (own.threads == 0) own.threads = allotment.cores;
     if (mode == Mode::ParallelGpu && own.devices.empty()) {
-      own.devices = {share.earlier_gpu_ranks % detail::cuda_device_count()};
+      own.devices = {allotment.earlier_gpu_ranks % detail::cuda_device_count()};
     }
     return trine::Executor(mode, own);
   });
@@ -82,7 +82,7 @@ Executor::Executor(MPI_Comm communicator, Mode mode, const ExecutorOptions& opti
 Executor::Executor(MPI_Comm communicator, const trine::Executor& local)
     : ranks_(std::make_shared<detail::Ranks>(communicator)) {
   // Other ranks may be in the other constructor.
-  detail::share_of_node(ranks_->communicator, local.mode());
+  detail::allot_node(ranks_->communicator, local.mode());
   detail::start(*this, [&] { return local; });
 }
 

@@ -18,7 +18,7 @@ using Cuts = std::span<const Index>;
 Range rows_of(Cuts cuts, int rank) { return {cuts[rank], cuts[rank + 1]}; }
 
 // Which rows of one window's array each rank has and needs.
-struct Layout {
+struct HaloPlan {
   const Stencil& stencil;
   Cuts call;
   Cuts parents;
@@ -51,28 +51,29 @@ class Exchange {
  public:
   explicit Exchange(Ranks& ranks) : ranks_(ranks), local_(*ranks.local), messages_(ranks) {}
 
-  void add(const Layout& layout, Halo& halo) {
-    const Region& region = layout.stencil.region;
-    const Index first = layout.parents[ranks_.rank];
-    halo.all_rows = {-first, layout.parents.back() - first};
+  void add(const HaloPlan& halo_plan, Halo& halo) {
+    const Region& region = halo_plan.stencil.region;
+    const Index first = halo_plan.parents[ranks_.rank];
+    halo.all_rows = {-first, halo_plan.parents.back() - first};
     const Index bytes = row_bytes(region.parent, region.element_bytes);
     const bool direct = stays_on_device(region);
     std::byte* device_base = direct ? lend_on_device(region) : nullptr;
     for (const bool before : {true, false}) {
-      const Range wanted = layout.halo_of(ranks_.rank, before);
-      Region& room = before ? halo.before : halo.after;
-      std::byte* received = open_room(region, wanted.size(), direct, room);
+      const Range wanted = halo_plan.halo_of(ranks_.rank, before);
+      Region& buffer = before ? halo.before : halo.after;
+      std::byte* received = open_buffer(region, wanted.size(), direct, buffer);
       for (int peer = 0; peer < ranks_.size; ++peer) {
-        layout.for_each_part(wanted, peer, [&](Range rows, Index row) {
+        halo_plan.for_each_part(wanted, peer, [&](Range rows, Index row) {
           messages_.receive(peer, received + row * bytes, rows.size() * bytes);
         });
-        layout.for_each_part(layout.halo_of(peer, before), ranks_.rank, [&](Range rows, Index) {
-          const Region part = parent_rows(region, rows);
-          messages_.send(peer,
-                         direct ? device_base + part.start() * part.element_bytes
-                                : fetched_.emplace_back(part, Intent::Read, local_).data(),
-                         rows.size() * bytes);
-        });
+        halo_plan.for_each_part(
+            halo_plan.halo_of(peer, before), ranks_.rank, [&](Range rows, Index) {
+              const Region part = parent_rows(region, rows);
+              messages_.send(peer,
+                             direct ? device_base + part.start() * part.element_bytes
+                                    : fetched_.emplace_back(part, Intent::Read, local_).data(),
+                             rows.size() * bytes);
+            });
       }
     }
     if (direct) wait(local_);  // MPI knows nothing of the stream
@@ -116,19 +117,19 @@ class Exchange {
     return static_cast<std::byte*>(leases_.emplace_back(parameters...).address());
   }
 
-  // Makes `room` some rows like the parent's, and returns where they are to be received.
-  std::byte* open_room(const Region& like, Index rows, bool on_device, Region& room) {
+  // Makes `buffer` some rows like the parent's, and returns where they are to be received.
+  std::byte* open_buffer(const Region& like, Index rows, bool on_device, Region& buffer) {
     Shape shape = like.parent;
     shape.extents[0] = rows;
-    room = Region(like.element_bytes, shape);
-    if (ranks_.halo_rooms.size() == rooms_used_) ranks_.halo_rooms.emplace_back();
-    std::shared_ptr<Storage>& storage = ranks_.halo_rooms[rooms_used_++];
+    buffer = Region(like.element_bytes, shape);
+    if (ranks_.halo_buffers.size() == buffers_used_) ranks_.halo_buffers.emplace_back();
+    std::shared_ptr<Storage>& storage = ranks_.halo_buffers[buffers_used_++];
     const Index bytes = shape.size() * like.element_bytes;
     if (bytes == 0) return nullptr;
     if (!storage || storage->bytes() < bytes) {
       storage = make_storage(shape, like.element_bytes, most_alignment, "halo");
     }
-    room.storage = storage.get();
+    buffer.storage = storage.get();
     return on_device ? lend(storage, bytes, Intent::Write, local_)
                      : lend(storage, bytes, Intent::Write);
   }
@@ -138,7 +139,7 @@ class Exchange {
   Messages messages_;
   std::vector<HostBytes> fetched_;
   std::vector<Lease> leases_;
-  std::size_t rooms_used_ = 0;
+  std::size_t buffers_used_ = 0;
   bool has_device_pointers_ = false;
 };
 

@@ -37,7 +37,7 @@ class Ranks {
   int size = 0;
   std::optional<Executor> local;
   bool cuda_aware = false;
-  std::vector<std::shared_ptr<Storage>> halo_rooms;  // kept from call to call
+  std::vector<std::shared_ptr<Storage>> halo_buffers;  // kept from call to call
 
  private:
   class Packet;

@@ -43,7 +43,8 @@ void admit_beside_user_code(const Job& job, const ExecutorState& state) {
             access.position, why);
     }
   }
-  if (has_span && !queue->borrowed()) queue->device().order_after_default_stream(queue->stream());
+  if (has_span && !queue->has_user_stream())
+    queue->device().order_after_default_stream(queue->stream());
 }
 
 }  // namespace trine::detail

@@ -18,12 +18,12 @@
 namespace trine::detail {
 namespace {
 
-// A share that runs as one piece, on its worker's own queue.
+// A shard that runs as one piece, on its worker's own queue.
 struct Launch {
   Range rows;
   Queue& queue;
-  Block scratch{};
-  Lane::Handle lane{};  // lends its pinned buffer for the result
+  Allocation scratch{};
+  StagingBuffer::Handle staging{};  // lends its pinned buffer for the result
   Fence fence{};
   bool has_result = false;
 
@@ -31,36 +31,36 @@ struct Launch {
   Launch(Launch&&) = default;
   Launch& operator=(Launch&&) = delete;
 
-  // If the call failed, a kernel may have yet to write the lane's buffer.
+  // If the call failed, a kernel may have yet to write the staging buffer.
   ~Launch() {
     try {
-      if (lane) fence.wait();
+      if (staging) fence.wait();
     } catch (const Error&) {  // the device has failed, and runs nothing more
     }
   }
 
   void finish(Job& job) {
     fence.wait();
-    if (std::exchange(has_result, false)) job.collect(rows, lane->buffer());
+    if (std::exchange(has_result, false)) job.collect(rows, staging->buffer());
   }
 };
 
-void start(Plan& plan, const Share& share, Launch& launch, Suspects& suspects, bool& started) {
+void start(Plan& plan, const Shard& shard, Launch& launch, Suspects& suspects, bool& started) {
   Job& job = plan.job;
-  plan.place(share, share.rows, job.placements);
-  Piece piece{share.rows, job.placements.data(), plan.shares.size() == 1};
+  plan.place(shard, shard.rows, job.placements);
+  Piece piece{shard.rows, job.placements.data(), plan.shards.size() == 1};
   piece.scratch = launch.scratch.data();
-  if (launch.lane) piece.result = launch.lane->buffer();
+  if (launch.staging) piece.result = launch.staging->buffer();
   if (const Operand* outcome = plan.device_outcome()) {
     const Region& region = outcome->access.region;
     piece.outcome = job.placements[outcome->original].base + region.start() * region.element_bytes;
   }
   for (const Fence& fence : launch.scratch.pending) launch.queue.order_after(fence);
-  launch.queue.separate();
+  launch.queue.record_for_other_queues();
   const auto record = [&] {
     launch.scratch.note(launch.fence);
     started = true;
-    plan.commit(share, launch.fence);
+    plan.commit(shard, launch.fence);
   };
   try {
     launch.queue.launch(job, piece, suspects, launch.fence);
@@ -75,15 +75,16 @@ void start(Plan& plan, const Share& share, Launch& launch, Suspects& suspects, b
 void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspects) {
   Job& job = plan.job;
   plan.reserve();
-  launches.reserve(plan.shares.size());
-  for (const Share& share : plan.shares) {
-    Launch& launch = launches.emplace_back(share.rows, *share.worker.queue);
-    if (const auto bytes = static_cast<Index>(job.scratch_bytes(share.rows)); bytes > 0) {
-      launch.scratch = share.worker.memory->allocate(bytes, share.allowance, &launch.queue);
+  launches.reserve(plan.shards.size());
+  for (const Shard& shard : plan.shards) {
+    Launch& launch = launches.emplace_back(shard.rows, *shard.worker.queue);
+    if (const auto bytes = static_cast<Index>(job.scratch_bytes(shard.rows)); bytes > 0) {
+      launch.scratch = shard.worker.memory->allocate(bytes, shard.budget, &launch.queue);
     }
-    const bool has_reader = !job.result_is_carry || plan.shares.size() > 1;
+    const bool has_reader = !job.result_is_carry || plan.shards.size() > 1;
     if (job.result_bytes > 0 && has_reader && plan.device_outcome() == nullptr) {
-      launch.lane = Lane::take(launch.queue.device(), static_cast<Index>(job.result_bytes));
+      launch.staging =
+          StagingBuffer::take(launch.queue.device(), static_cast<Index>(job.result_bytes));
     }
   }
   plan.prepare(suspects);
@@ -91,7 +92,7 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspect
   try {
     for (std::size_t i = 0; i < launches.size(); ++i) {
       if (i > 0 && job.cutting == Cutting::InOrder) launches[i - 1].finish(job);
-      start(plan, plan.shares[i], launches[i], suspects, started);
+      start(plan, plan.shards[i], launches[i], suspects, started);
     }
   } catch (...) {
     if (started) plan.mark_outputs_incomplete();
@@ -108,7 +109,7 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspect
 bool must_wait(const Job& job, const Launch& launch) {
   return launch.has_result || std::ranges::any_of(job.accesses, [&](const Access& access) {
            const Region& region = access.region;
-           return region.base != nullptr && !(region.on_device && launch.queue.borrowed());
+           return region.base != nullptr && !(region.on_device && launch.queue.has_user_stream());
          });
 }
 
@@ -144,7 +145,7 @@ void run_device_call(Job& job, const ExecutorState& state) {
   std::pmr::vector<Launch> launches(&buffer);
   Suspects suspects;
   bool concluded = false;
-  with_room([&](bool exclusive) {
+  with_memory_retry([&](bool exclusive) {
     launches.clear();
     Plan plan(job, state, exclusive);
     concluded = plan.device_outcome() != nullptr;

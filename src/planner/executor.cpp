@@ -30,7 +30,7 @@ std::shared_ptr<const ExecutorState> make_state(Mode mode, const ExecutorOptions
   for (auto each = devices.begin(); each != devices.end(); ++each) {
     const auto copy = static_cast<int>(std::count(devices.begin(), each, *each));
     state->workers.push_back(
-        {&Memory::of(**each, copy), Queue::for_executor(**each, options.stream)});
+        {&DeviceMemory::of(**each, copy), Queue::for_executor(**each, options.stream)});
   }
   return state;
 }
@@ -109,8 +109,8 @@ void wait(Where where) {
 }
 
 void release_cached_memory() {
-  detail::Memory::release_all_cached();
-  detail::release_spare_buffers();
+  detail::DeviceMemory::release_all_cached();
+  detail::release_cached_buffers();
 }
 
 }  // namespace trine

@@ -13,7 +13,7 @@ namespace trine::detail {
 
 // One entry of an executor's device list.
 struct Worker {
-  Memory* memory;
+  DeviceMemory* memory;
   std::shared_ptr<Queue> queue;
 };
 

@@ -16,12 +16,12 @@ struct History {
   double device_portion = 0;  // in the latest shared call
   int calls = 0;
 
-  [[nodiscard]] Takers next() const {
+  [[nodiscard]] Processors next() const {
     constexpr int retry_period = 32;
     // The first call pays for loading the kernel. Where both did much, neither can win alone.
-    if (calls < 2 || (device_portion > 0.25 && device_portion < 0.75)) return Takers::Both;
-    if (alone != 0 && (shared < alone) != (calls % retry_period == 0)) return Takers::Both;
-    return device_portion > 0.5 ? Takers::DevicesAlone : Takers::CpuAlone;
+    if (calls < 2 || (device_portion > 0.25 && device_portion < 0.75)) return Processors::CpuAndGpu;
+    if (alone != 0 && (shared < alone) != (calls % retry_period == 0)) return Processors::CpuAndGpu;
+    return device_portion > 0.5 ? Processors::GpuOnly : Processors::CpuOnly;
   }
 
   void note(bool was_shared, double time, double portion) {
@@ -50,14 +50,14 @@ Histories& histories() {
 
 }  // namespace
 
-SharingTrial::SharingTrial(const Job& job) : job_(job) {
+HybridTuner::HybridTuner(const Job& job) : job_(job) {
   const std::scoped_lock lock(histories().mutex);
-  takers_ = histories().of(job).next();
+  processors_ = histories().of(job).next();
 }
 
-void SharingTrial::finish(std::chrono::duration<double> time, double device_portion) const {
+void HybridTuner::finish(std::chrono::duration<double> time, double device_portion) const {
   const std::scoped_lock lock(histories().mutex);
-  histories().of(job_).note(takers_ == Takers::Both,
+  histories().of(job_).note(processors_ == Processors::CpuAndGpu,
                             time.count() / static_cast<double>(job_.shape.size()), device_portion);
 }
 

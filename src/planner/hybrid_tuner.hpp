@@ -6,23 +6,23 @@
 
 namespace trine::detail {
 
-enum class Takers { Both, DevicesAlone, CpuAlone };
+enum class Processors { CpuAndGpu, GpuOnly, CpuOnly };
 
-// Who runs one call under `.use_cpu`. Sharing takes small pieces and some probing, which a far
+// Who runs one call under `.use_cpu`. Using both takes small pieces and some probing, which a far
 // faster side does not repay. So where one side did most of the work, the next calls of the same
 // routine try that side alone, and then follow the faster way.
-class SharingTrial {
+class HybridTuner {
  public:
-  explicit SharingTrial(const Job& job);
+  explicit HybridTuner(const Job& job);
 
-  [[nodiscard]] Takers takers() const { return takers_; }
+  [[nodiscard]] Processors processors() const { return processors_; }
 
   // `device_portion` is the fraction of the rows that the devices ran.
   void finish(std::chrono::duration<double> time, double device_portion) const;
 
  private:
   const Job& job_;
-  Takers takers_;
+  Processors processors_;
 };
 
 }  // namespace trine::detail

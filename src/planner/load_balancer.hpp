@@ -9,11 +9,11 @@ namespace trine::detail {
 
 // Divides a call between the CPU and the devices by the rates that they show as it runs. The
 // threads that compute are also those that feed the devices, so they compute when they would wait.
-class Balance {
+class LoadBalancer {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit Balance(Index first_cpu_rows) : cpu_rows_(first_cpu_rows) {}
+  explicit LoadBalancer(Index first_cpu_rows) : cpu_rows_(first_cpu_rows) {}
 
   void note_cpu_piece(Index rows, Clock::time_point started) {
     const double time = seconds_since(started);
@@ -26,35 +26,36 @@ class Balance {
   }
 
   void note_copying(Clock::time_point started) { copying_seconds_ += seconds_since(started); }
-  void note_fed(Index rows) { fed_ += rows; }
+  void note_submitted(Index rows) { submitted_ += rows; }
   void note_retired(Index rows) { retired_ += rows; }
 
   [[nodiscard]] double device_portion(Index rows) const {
-    return static_cast<double>(fed_) / static_cast<double>(rows);
+    return static_cast<double>(submitted_) / static_cast<double>(rows);
   }
 
   // Whether the CPU's rate is due to be measured, even though a device could take a piece.
   [[nodiscard]] bool cpu_is_due() const {
-    return fed_ > 0 && (!measured_ || cpu_seconds_ < seconds_since(start_) / 32);
+    return submitted_ > 0 && (!measured_ || cpu_seconds_ < seconds_since(start_) / 32);
   }
 
   // Whether copying rows for a device takes the CPU about as long as computing them.
-  [[nodiscard]] bool feeding_is_a_loss() const {
+  [[nodiscard]] bool copying_is_a_loss() const {
     return retired_ > 0 && measured_ &&
-           copying_seconds_ * cpu_rate_ > 0.8 * static_cast<double>(fed_);
+           copying_seconds_ * cpu_rate_ > 0.8 * static_cast<double>(submitted_);
   }
 
   // Whether a device should get `rows` more, of `left` that nobody has yet.
   [[nodiscard]] bool device_should_take(Index rows, Index left) const {
-    if (retired_ == 0) return fed_ == 0;
-    const double device_finish = static_cast<double>(fed_ - retired_ + rows) / device_rate();
-    return !feeding_is_a_loss() && device_finish * cpu_rate_ <= static_cast<double>(left);
+    if (retired_ == 0) return submitted_ == 0;
+    const double device_finish = static_cast<double>(submitted_ - retired_ + rows) / device_rate();
+    return !copying_is_a_loss() && device_finish * cpu_rate_ <= static_cast<double>(left);
   }
 
   [[nodiscard]] Index cpu_should_take(Index left) const {
-    if (feeding_is_a_loss()) return left;
+    if (copying_is_a_loss()) return left;
     const double portion = retired_ == 0 ? 0.5 : cpu_rate_ / (cpu_rate_ + device_rate());
-    const auto fair = static_cast<Index>(portion * static_cast<double>(left + fed_ - retired_));
+    const auto fair =
+        static_cast<Index>(portion * static_cast<double>(left + submitted_ - retired_));
     return std::clamp(std::min(fair, cpu_rows_), Index{1}, left);
   }
 
@@ -73,7 +74,7 @@ class Balance {
   double cpu_seconds_ = 0;
   bool measured_ = false;  // whether a CPU piece has been long enough to trust
   double copying_seconds_ = 0;
-  Index fed_ = 0;
+  Index submitted_ = 0;
   Index retired_ = 0;
 };
 

@@ -8,25 +8,25 @@
 
 namespace trine::detail {
 
-void with_room(FunctionRef<void(bool exclusive)> attempt) {
+void with_memory_retry(FunctionRef<void(bool exclusive)> attempt) {
   static auto& planning = *new std::shared_mutex;
   try {
     const std::shared_lock beside_others(planning);
     attempt(false);
     return;
-  } catch (const NoRoom&) {
+  } catch (const OutOfDeviceMemory&) {
   }
   try {
     const std::scoped_lock alone(planning);
     attempt(true);
-  } catch (const NoRoom& lack) {
+  } catch (const OutOfDeviceMemory& lack) {
     raise(ErrorCode::OutOfMemory,
           "the device has no room for {} more bytes, even with every idle Array spilled",
           lack.bytes);
   }
 }
 
-Index capacity_of(Memory& memory, const ExecutorState& state, bool exclusive) {
+Index capacity_of(DeviceMemory& memory, const ExecutorState& state, bool exclusive) {
   Index capacity = memory.total_bytes();
   if (exclusive) {
     // The driver rounds allocations up and needs room for kernels. Two memories may share a device.

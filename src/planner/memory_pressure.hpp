@@ -9,12 +9,12 @@
 
 namespace trine::detail {
 
-// Calls attempt(false) beside other threads' calls. If that throws NoRoom, calls attempt(true)
-// while no other call is planning, so that everything idle can be spilled.
-void with_room(FunctionRef<void(bool exclusive)> attempt);
+// Calls attempt(false) beside other threads' calls. If that throws OutOfDeviceMemory, calls
+// attempt(true) while no other call is planning, so that everything idle can be spilled.
+void with_memory_retry(FunctionRef<void(bool exclusive)> attempt);
 
 // Only an exclusive attempt asks the device what is free, which is slow.
-Index capacity_of(Memory& memory, const ExecutorState& state, bool exclusive);
+Index capacity_of(DeviceMemory& memory, const ExecutorState& state, bool exclusive);
 
 [[noreturn]] void throw_too_large(std::string_view verb, std::string_view subject, Index bytes,
                                   Index capacity);

@@ -15,22 +15,23 @@
 namespace trine::detail {
 namespace {
 
-using Clock = Balance::Clock;
+using Clock = LoadBalancer::Clock;
 
-// Room for one piece: a lane, and a device block that holds the staged data at the same offsets.
-// After that data, the lane has the piece's result and the block its scratch.
+// Room for one piece: a staging buffer, and a device allocation that holds the staged data at the
+// same offsets. After that data, the staging buffer has the piece's result and the allocation its
+// scratch.
 struct Slot {
-  Lane::Handle lane;
-  Block block;
+  StagingBuffer::Handle staging;
+  Allocation allocation;
   Range rows{};  // empty while the slot is free
   Fence computed{};
   Suspects suspects{};
   bool has_result = false;
 };
 
-// One share on its way through a device.
-struct Feeder {
-  const Share& share;
+// One shard on its way through a device.
+struct ShardProgress {
+  const Shard& shard;
   Range left;                // the rows that nobody has taken
   std::deque<Index> cuts{};  // where the pieces end
   Index staged_bytes = 0;    // the most that a piece needs
@@ -40,43 +41,44 @@ struct Feeder {
   [[nodiscard]] Range next() const { return {left.first, std::min(cuts.front(), left.last)}; }
 };
 
-struct Flight {
-  Feeder& feeder;
+struct InFlight {
+  ShardProgress& progress;
   Slot& slot;
 };
 
 class Pipeline {
  public:
   explicit Pipeline(Plan& plan) : plan_(plan), job_(plan.job) {
-    if (plan.with_cpu) trial_.emplace(job_);
-    for (const Share& share : plan.shares) cut(feeders_.emplace_back(Feeder{share, share.rows}));
+    if (plan.with_cpu) tuner_.emplace(job_);
+    for (const Shard& shard : plan.shards)
+      cut(shards_.emplace_back(ShardProgress{shard, shard.rows}));
     plan.reserve();
-    for (Feeder& feeder : feeders_) open_slots(feeder);
+    for (ShardProgress& progress : shards_) open_slots(progress);
     prepare_host_data();
-    Suspects none;  // a pipeline waits until its inputs are beyond doubt
+    Suspects none;  // a pipeline waits until its inputs are known to be right
     plan.prepare(none);
   }
 
   void run() {
     const Clock::time_point start = Clock::now();
     try {
-      for (Feeder& feeder : feeders_) order_slots(feeder);
-      if (is_shared()) balance_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
-      while (trial_ && trial_->takers() == Takers::CpuAlone && rows_left() > 0)
+      for (ShardProgress& progress : shards_) order_slots(progress);
+      if (is_shared()) balancer_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
+      while (tuner_ && tuner_->processors() == Processors::CpuOnly && rows_left() > 0)
         run_on_cpu(rows_left());
-      while (rows_left() > 0 || !flights_.empty()) step();
+      while (rows_left() > 0 || !in_flight_.empty()) step();
     } catch (...) {
       abandon();
       throw;
     }
-    for (const Share& share : plan_.shares) plan_.commit(share, {});
+    for (const Shard& shard : plan_.shards) plan_.commit(shard, {});
     for_each_staged_output(
         [](Storage& storage, const Footprint& all) { storage.end_host_write(all); });
     plan_.set_suspects({});
     plan_.return_results();
-    if (trial_)
-      trial_->finish(Clock::now() - start,
-                     balance_ ? balance_->device_portion(plan_.all_rows().size()) : 1);
+    if (tuner_)
+      tuner_->finish(Clock::now() - start,
+                     balancer_ ? balancer_->device_portion(plan_.all_rows().size()) : 1);
   }
 
  private:
@@ -90,7 +92,7 @@ class Pipeline {
       if (operand.path != Path::Staged || operand.original != i) continue;
       const Footprint footprint = operand.footprint(rows);
       visit(operand, footprint, bytes - footprint.hull().first);
-      bytes += Memory::rounded(footprint.hull().size());
+      bytes += DeviceMemory::rounded(footprint.hull().size());
     }
     return bytes;
   }
@@ -100,34 +102,36 @@ class Pipeline {
   }
 
   [[nodiscard]] Index scratch_bytes(Range rows) const {
-    return Memory::rounded(static_cast<Index>(job_.scratch_bytes(rows)));
+    return DeviceMemory::rounded(static_cast<Index>(job_.scratch_bytes(rows)));
   }
 
   [[nodiscard]] Index rows_of(Index elements) const {
     return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
   }
 
-  [[nodiscard]] bool is_shared() const { return trial_ && trial_->takers() == Takers::Both; }
+  [[nodiscard]] bool is_shared() const {
+    return tuner_ && tuner_->processors() == Processors::CpuAndGpu;
+  }
 
   [[nodiscard]] Index rows_left() const {
     Index rows = 0;
-    for (const Feeder& feeder : feeders_) rows += feeder.left.size();
+    for (const ShardProgress& progress : shards_) rows += progress.left.size();
     return rows;
   }
 
-  void cut(Feeder& feeder) const {
-    const Range all = feeder.share.rows;
+  void cut(ShardProgress& progress) const {
+    const Range all = progress.shard.rows;
     // Several pieces, so that they overlap, but none so small that its launch would dominate.
     const Index most_staged =
-        std::clamp(staged_bytes(all) / 8, Index{1} << 20, lane_bytes - (Index{64} << 10));
-    const Index most_bytes = feeder.share.spare_bytes / pieces_in_flight;
+        std::clamp(staged_bytes(all) / 8, Index{1} << 20, staging_bytes - (Index{64} << 10));
+    const Index most_bytes = progress.shard.spare_bytes / pieces_in_flight;
     const Index most_rows = is_shared() ? std::max(all.size() / 48, rows_of(1 << 15)) : all.size();
     const auto fits = [&](Range rows) {
       const Index staged = staged_bytes(rows);
       return rows.size() <= most_rows && staged <= most_staged &&
              staged + scratch_bytes(rows) <= most_bytes;
     };
-    for (Index first = all.first; first < all.last; first = feeder.cuts.back()) {
+    for (Index first = all.first; first < all.last; first = progress.cuts.back()) {
       const auto piece = [&](Index units) {
         return Range{first, std::min(first + units * job_.row_multiple, all.last)};
       };
@@ -137,28 +141,28 @@ class Pipeline {
            guess = units + (too_many - units) / 2) {
         (fits(piece(guess)) ? units : too_many) = guess;
       }
-      feeder.cuts.push_back(piece(units).last);
-      feeder.staged_bytes = std::max(feeder.staged_bytes, staged_bytes(piece(units)));
-      feeder.scratch_bytes = std::max(feeder.scratch_bytes, scratch_bytes(piece(units)));
+      progress.cuts.push_back(piece(units).last);
+      progress.staged_bytes = std::max(progress.staged_bytes, staged_bytes(piece(units)));
+      progress.scratch_bytes = std::max(progress.scratch_bytes, scratch_bytes(piece(units)));
     }
-    const Index bytes = feeder.staged_bytes + feeder.scratch_bytes;
-    if (bytes > feeder.share.spare_bytes) {
-      plan_.lack_room("a call is cut along its first axis only, and one row", bytes,
-                      feeder.share.spare_bytes);
+    const Index bytes = progress.staged_bytes + progress.scratch_bytes;
+    if (bytes > progress.shard.spare_bytes) {
+      plan_.throw_out_of_memory("a call is cut along its first axis only, and one row", bytes,
+                                progress.shard.spare_bytes);
     }
   }
 
-  void open_slots(Feeder& feeder) const {
-    Memory& memory = *feeder.share.worker.memory;
-    const Index bytes = feeder.staged_bytes + feeder.scratch_bytes;
-    const Index count = std::min({pieces_in_flight, static_cast<Index>(feeder.cuts.size()),
-                                  feeder.share.spare_bytes / std::max(bytes, Index{1})});
+  void open_slots(ShardProgress& progress) const {
+    DeviceMemory& memory = *progress.shard.worker.memory;
+    const Index bytes = progress.staged_bytes + progress.scratch_bytes;
+    const Index count = std::min({pieces_in_flight, static_cast<Index>(progress.cuts.size()),
+                                  progress.shard.spare_bytes / std::max(bytes, Index{1})});
     for (Index i = 0; i < std::max(count, Index{1}); ++i) {
-      Slot& slot = feeder.slots.emplace_back();
-      slot.lane =
-          Lane::take(memory.device(), feeder.staged_bytes + static_cast<Index>(job_.result_bytes));
+      Slot& slot = progress.slots.emplace_back();
+      slot.staging = StagingBuffer::take(
+          memory.device(), progress.staged_bytes + static_cast<Index>(job_.result_bytes));
       if (bytes > 0)
-        slot.block = memory.allocate(bytes, feeder.share.allowance, &slot.lane->queue());
+        slot.allocation = memory.allocate(bytes, progress.shard.budget, &slot.staging->queue());
     }
   }
 
@@ -176,13 +180,13 @@ class Pipeline {
     }
   }
 
-  static void order_slots(Feeder& feeder) {
-    Queue& main = *feeder.share.worker.queue;
+  static void order_slots(ShardProgress& progress) {
+    Queue& main = *progress.shard.worker.queue;
     // A new fence, since the queue may have been told to wait for uploads after its latest one.
     const Fence prepared = main.mark();
-    for (Slot& slot : feeder.slots) {
-      slot.lane->queue().order_after(prepared);
-      for (const Fence& fence : slot.block.pending) slot.lane->queue().order_after(fence);
+    for (Slot& slot : progress.slots) {
+      slot.staging->queue().order_after(prepared);
+      for (const Fence& fence : slot.allocation.pending) slot.staging->queue().order_after(fence);
     }
   }
 
@@ -196,50 +200,50 @@ class Pipeline {
   }
 
   void step() {
-    const bool cpu_has_work = balance_ && rows_left() > 0;
-    if (cpu_has_work && balance_->cpu_is_due()) {
-      run_on_cpu(balance_->cpu_should_take(rows_left()));
-    } else if (feed_any()) {
+    const bool cpu_has_work = balancer_ && rows_left() > 0;
+    if (cpu_has_work && balancer_->cpu_is_due()) {
+      run_on_cpu(balancer_->cpu_should_take(rows_left()));
+    } else if (submit_any()) {
       return;
     } else if (cpu_has_work &&
-               (flights_.empty() || !flights_.front().slot.lane->queue().latest().done())) {
-      run_on_cpu(balance_->cpu_should_take(rows_left()));
+               (in_flight_.empty() || !in_flight_.front().slot.staging->queue().latest().done())) {
+      run_on_cpu(balancer_->cpu_should_take(rows_left()));
     } else {
       retire();
     }
   }
 
-  bool feed_any() {
-    bool fed = false;
-    for (Feeder& feeder : feeders_) {
-      if (feeder.left.empty()) continue;
+  bool submit_any() {
+    bool submitted = false;
+    for (ShardProgress& progress : shards_) {
+      if (progress.left.empty()) continue;
       const auto free =
-          std::ranges::find_if(feeder.slots, [](const Slot& slot) { return slot.rows.empty(); });
-      if (free != feeder.slots.end() &&
-          (!balance_ || balance_->device_should_take(feeder.next().size(), rows_left()))) {
-        feed(feeder, *free);
-        fed = true;
+          std::ranges::find_if(progress.slots, [](const Slot& slot) { return slot.rows.empty(); });
+      if (free != progress.slots.end() &&
+          (!balancer_ || balancer_->device_should_take(progress.next().size(), rows_left()))) {
+        submit(progress, *free);
+        submitted = true;
       }
       if (job_.cutting == Cutting::InOrder) break;
     }
-    return fed;
+    return submitted;
   }
 
-  void feed(Feeder& feeder, Slot& slot) {
+  void submit(ShardProgress& progress, Slot& slot) {
     const Clock::time_point start = Clock::now();
-    const Range rows = feeder.next();
+    const Range rows = progress.next();
     // Only offsets that decrease can make part of a piece larger than the piece.
-    if (staged_bytes(rows) > feeder.staged_bytes)
+    if (staged_bytes(rows) > progress.staged_bytes)
       raise(ErrorCode::OutOfRange, "{}: the offsets decrease", job_.verb);
-    feeder.left.first = rows.last;
-    feeder.cuts.pop_front();
+    progress.left.first = rows.last;
+    progress.cuts.pop_front();
     slot.rows = rows;
-    flights_.push_back({feeder, slot});
+    in_flight_.push_back({progress, slot});
 
-    Queue& queue = slot.lane->queue();
-    std::byte* pinned = slot.lane->buffer();
-    std::byte* device = slot.block.data();
-    plan_.place(feeder.share, rows, job_.placements);
+    Queue& queue = slot.staging->queue();
+    std::byte* pinned = slot.staging->buffer();
+    std::byte* device = slot.allocation.data();
+    plan_.place(progress.shard, rows, job_.placements);
     lay_out(rows, [&](const Operand& operand, const Footprint& footprint, Index shift) {
       for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
         if (plan_.operands[i].original == operand.original)
@@ -254,11 +258,11 @@ class Pipeline {
                     footprint.bytes());
     });
 
-    if (job_.cutting == Cutting::InOrder && flights_.size() > 1)
-      collect(flights_[flights_.size() - 2]);
+    if (job_.cutting == Cutting::InOrder && in_flight_.size() > 1)
+      collect(in_flight_[in_flight_.size() - 2]);
     Piece piece{rows, job_.placements.data(), rows == plan_.all_rows()};
-    piece.scratch = device + feeder.staged_bytes;
-    if (job_.result_bytes > 0) piece.result = pinned + feeder.staged_bytes;
+    piece.scratch = device + progress.staged_bytes;
+    if (job_.result_bytes > 0) piece.result = pinned + progress.staged_bytes;
     try {
       queue.launch(job_, piece, slot.suspects, slot.computed);
     } catch (...) {
@@ -274,9 +278,9 @@ class Pipeline {
         queue.device().copy(queue.stream(), pinned + shift, device + shift, runs);
     });
     queue.mark();
-    if (balance_) {
-      balance_->note_fed(rows.size());
-      balance_->note_copying(start);
+    if (balancer_) {
+      balancer_->note_submitted(rows.size());
+      balancer_->note_copying(start);
     }
   }
 
@@ -287,40 +291,40 @@ class Pipeline {
     });
   }
 
-  void collect(const Flight& flight) {
+  void collect(const InFlight& flight) {
     Slot& slot = flight.slot;
     slot.computed.wait();
     failed_ = slot.suspects.settle(Waiting::No);
     if (failed_ != nullptr) failed_->raise_for(job_.verb);
     if (std::exchange(slot.has_result, false))
-      job_.collect(slot.rows, slot.lane->buffer() + flight.feeder.staged_bytes);
+      job_.collect(slot.rows, slot.staging->buffer() + flight.progress.staged_bytes);
   }
 
   void retire() {
-    const Flight flight = flights_.front();
+    const InFlight flight = in_flight_.front();
     Slot& slot = flight.slot;
-    slot.lane->queue().latest().wait();
+    slot.staging->queue().latest().wait();
     const Clock::time_point start = Clock::now();
     collect(flight);
     for_each_download(slot.rows,
                       [&](const Operand& operand, const Footprint& footprint, Index shift) {
-                        copy_on_host(host_bases_[operand.original], slot.lane->buffer() + shift,
+                        copy_on_host(host_bases_[operand.original], slot.staging->buffer() + shift,
                                      footprint.runs(), plan_.state.threads);
                         note_transfer({operand.storage, "a result returns to the host"},
                                       Direction::ToHost, footprint.bytes());
                       });
-    if (balance_) {
-      balance_->note_retired(slot.rows.size());
-      balance_->note_copying(start);
+    if (balancer_) {
+      balancer_->note_retired(slot.rows.size());
+      balancer_->note_copying(start);
     }
     slot.rows = {};
-    flights_.pop_front();
+    in_flight_.pop_front();
   }
 
-  // Takes about `count` rows from the end of the share that has most left.
+  // Takes about `count` rows from the end of the shard that has most left.
   void run_on_cpu(Index count) {
-    Range& left = std::ranges::max_element(feeders_, {}, [](const Feeder& feeder) {
-                    return feeder.left.size();
+    Range& left = std::ranges::max_element(shards_, {}, [](const ShardProgress& progress) {
+                    return progress.left.size();
                   })->left;
     const Index first = left.last - count;
     const Range rows{std::max(left.first, first - first % job_.row_multiple), left.last};
@@ -332,22 +336,22 @@ class Pipeline {
     Piece piece{rows, job_.placements.data(), false, plan_.state.threads};
     started_ = true;
     job_.run_on_host(piece);
-    if (balance_) balance_->note_cpu_piece(rows.size(), start);
+    if (balancer_) balancer_->note_cpu_piece(rows.size(), start);
   }
 
   // Nothing may still be running when the slots and the locks are given up.
   void abandon() {
     if (started_) plan_.mark_outputs_incomplete(failed_);
-    for (const Flight& flight : flights_) flight.slot.lane->queue().mark().wait();
+    for (const InFlight& flight : in_flight_) flight.slot.staging->queue().mark().wait();
   }
 
   Plan& plan_;
   Job& job_;
-  std::deque<Feeder> feeders_;
+  std::deque<ShardProgress> shards_;
   std::vector<std::byte*> host_bases_;  // one for each operand
-  std::deque<Flight> flights_;          // oldest first
-  std::optional<SharingTrial> trial_;
-  std::optional<Balance> balance_;
+  std::deque<InFlight> in_flight_;      // oldest first
+  std::optional<HybridTuner> tuner_;
+  std::optional<LoadBalancer> balancer_;
   const FailedLaunch* failed_ = nullptr;
   bool started_ = false;  // whether any output may have changed
 };

@@ -42,7 +42,7 @@ Plan::Plan(Job& planned, const ExecutorState& executor, bool exclusive)
   lock_arrays();
   list_operands();
   if (job.shape.size() == 0) return;
-  cut_shares(cutting_ >= Cutting::OneMemory);
+  cut_shards(cutting_ >= Cutting::OneMemory);
   choose_paths();
 }
 
@@ -84,9 +84,10 @@ void Plan::list_operands() {
                cutting_ != Cutting::Never) {
       operand.path = Path::Staged;
     } else if (region.storage == nullptr) {
-      borrowed_.push_back(std::make_shared<Storage>(region.base, Footprint(region).hull().last));
-      operand.storage = storages_.emplace_back(borrowed_.back().get());
-      borrowed_locks_.emplace_back(operand.storage->mutex);
+      user_storages_.push_back(
+          std::make_shared<Storage>(region.base, Footprint(region).hull().last));
+      operand.storage = storages_.emplace_back(user_storages_.back().get());
+      user_locks_.emplace_back(operand.storage->mutex);
     }
     operands.push_back(operand);
   }
@@ -94,7 +95,7 @@ void Plan::list_operands() {
 
 // The cuts follow the parent of an Array, so that its rows keep their device when a call takes a
 // slice of it.
-void Plan::cut_shares(bool one_memory) {
+void Plan::cut_shards(bool one_memory) {
   const auto anchor = std::ranges::find_if(job.accesses, [](const Access& access) {
     return access.reach == Reach::Own && access.region.storage != nullptr;
   });
@@ -102,7 +103,7 @@ void Plan::cut_shares(bool one_memory) {
   const Index span = anchor != job.accesses.end() ? anchor->region.parent.extent(0) : rows;
   const Index origin = anchor != job.accesses.end() ? anchor->region.origin[0] : 0;
   const Index count = one_memory ? 1 : std::ssize(state.workers);
-  shares.reserve(static_cast<std::size_t>(count));
+  shards.reserve(static_cast<std::size_t>(count));
   Index first = 0;
   for (Index i = 1; i <= count; ++i) {
     const Index even =
@@ -111,7 +112,7 @@ void Plan::cut_shares(bool one_memory) {
     if (last == first) continue;
     const Worker& worker = state.workers[static_cast<std::size_t>(i - 1)];
     const Index capacity = capacity_of(*worker.memory, state, exclusive_);
-    shares.push_back({worker, {first, last}, {capacity, storages_, state.threads, exclusive_}});
+    shards.push_back({worker, {first, last}, {capacity, storages_, state.threads, exclusive_}});
     first = last;
   }
 }
@@ -123,35 +124,36 @@ void Plan::choose_paths() {
     }
   };
   // An outcome is written on the device only by a call's one piece.
-  if (shares.size() > 1) {
+  if (shards.size() > 1) {
     skip_outcome();
     fetch_guides();
   }
-  with_cpu = can_share_with_cpu();
+  with_cpu = cpu_can_help();
   pipelined = with_cpu || std::ranges::count(operands, Path::Staged, &Operand::path) > 0 ||
-              std::ranges::any_of(shares, [&](const Share& share) {
-                return resident_bytes(share) + scratch_of(share) > share.allowance.capacity;
+              std::ranges::any_of(shards, [&](const Shard& shard) {
+                return resident_bytes(shard) + scratch_of(shard) > shard.budget.capacity;
               });
   if (pipelined && cutting_ != Cutting::Never) {
     skip_outcome();
     fetch_guides();
-    Index capacity = shares.front().allowance.capacity;
-    for (const Share& share : shares) capacity = std::min(capacity, share.allowance.capacity);
+    Index capacity = shards.front().budget.capacity;
+    for (const Shard& shard : shards) capacity = std::min(capacity, shard.budget.capacity);
     const Index for_pieces = std::min(pipeline_bytes, capacity / 2);
     stage_arrays_beyond(with_cpu || exclusive_ ? 0 : capacity - for_pieces);
   }
-  for (Share& share : shares) {
+  for (Shard& shard : shards) {
     const Index needed =
-        resident_bytes(share) + (cutting_ == Cutting::Never ? scratch_of(share) : 0);
-    share.spare_bytes = share.allowance.capacity - needed;
-    if (share.spare_bytes >= 0) continue;
+        resident_bytes(shard) + (cutting_ == Cutting::Never ? scratch_of(shard) : 0);
+    shard.spare_bytes = shard.budget.capacity - needed;
+    if (shard.spare_bytes >= 0) continue;
     const Operand& largest = *std::ranges::max_element(operands, {}, [&](const Operand& operand) {
-      return operand.path == Path::Resident ? operand.footprint(share.rows).bytes() : 0;
+      return operand.path == Path::Resident ? operand.footprint(shard.rows).bytes() : 0;
     });
-    lack_room(fmt::format("{}, of {} bytes, cannot be cut into pieces, so the call",
-                          describe_argument(largest.access.position, largest.access.region.storage),
-                          largest.footprint(share.rows).bytes()),
-              needed, share.allowance.capacity);
+    throw_out_of_memory(
+        fmt::format("{}, of {} bytes, cannot be cut into pieces, so the call",
+                    describe_argument(largest.access.position, largest.access.region.storage),
+                    largest.footprint(shard.rows).bytes()),
+        needed, shard.budget.capacity);
   }
 }
 
@@ -180,14 +182,14 @@ void Plan::stage_arrays_beyond(Index room) {
 }
 
 // Data that is already on a device is left there: the CPU could not make up for moving it.
-bool Plan::can_share_with_cpu() const {
+bool Plan::cpu_can_help() const {
   if (!state.use_cpu || cutting_ != Cutting::Anywhere) return false;
   return std::ranges::none_of(operands, [&](const Operand& operand) {
     if (operand.path != Path::Resident || !is_cut_with_the_call(operand.access)) return false;
-    const auto is_there = [&](const Share& share) {
-      return !operand.storage->span_in(*share.worker.memory).empty();
+    const auto is_there = [&](const Shard& shard) {
+      return !operand.storage->span_in(*shard.worker.memory).empty();
     };
-    return std::ranges::any_of(shares, is_there) ||
+    return std::ranges::any_of(shards, is_there) ||
            (operand.access.writes() && must_stay(*operand.storage));
   });
 }
@@ -198,11 +200,11 @@ bool Plan::must_stay(const Storage& storage) const {
   });
 }
 
-Range Plan::span_of(const Storage& storage, const Share& share) const {
+Range Plan::span_of(const Storage& storage, const Shard& shard) const {
   Range span;
   for (const Operand& operand : operands) {
     if (operand.storage == &storage && operand.path == Path::Resident) {
-      span = hull(span, operand.footprint(share.rows).hull());
+      span = hull(span, operand.footprint(shard.rows).hull());
     }
   }
   return span;
@@ -211,85 +213,86 @@ Range Plan::span_of(const Storage& storage, const Share& share) const {
 // The most that it needs in any one memory.
 Index Plan::bytes_of(const Storage& storage) const {
   Index bytes = 0;
-  for (const Share& share : shares) bytes = std::max(bytes, span_of(storage, share).size());
-  return Memory::rounded(bytes);
+  for (const Shard& shard : shards) bytes = std::max(bytes, span_of(storage, shard).size());
+  return DeviceMemory::rounded(bytes);
 }
 
-Index Plan::resident_bytes(const Share& share) const {
+Index Plan::resident_bytes(const Shard& shard) const {
   Index bytes = 0;
   for (const Storage* storage : storages_)
-    bytes += Memory::rounded(span_of(*storage, share).size());
+    bytes += DeviceMemory::rounded(span_of(*storage, shard).size());
   return bytes;
 }
 
-Index Plan::scratch_of(const Share& share) const {
-  return Memory::rounded(static_cast<Index>(job.scratch_bytes(share.rows)));
+Index Plan::scratch_of(const Shard& shard) const {
+  return DeviceMemory::rounded(static_cast<Index>(job.scratch_bytes(shard.rows)));
 }
 
-void Plan::lack_room(std::string_view subject, Index bytes, Index capacity) const {
-  if (!exclusive_) throw NoRoom{bytes};
+void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capacity) const {
+  if (!exclusive_) throw OutOfDeviceMemory{bytes};
   throw_too_large(job.verb, subject, bytes, capacity);
 }
 
 void Plan::reserve() {
   const auto is_array = [&](const Storage* storage) {
-    return std::ranges::count(borrowed_, storage, &std::shared_ptr<Storage>::get) == 0;
+    return std::ranges::count(user_storages_, storage, &std::shared_ptr<Storage>::get) == 0;
   };
-  for (Share& share : shares) {
-    Memory& memory = *share.worker.memory;
+  for (Shard& shard : shards) {
+    DeviceMemory& memory = *shard.worker.memory;
     if (exclusive_ || pipelined) {
       for (Storage* storage : storages_) {
-        const Range span = span_of(*storage, share);
+        const Range span = span_of(*storage, shard);
         const bool in_the_way = exclusive_ ? span != storage->span_in(memory) : span.empty();
         if (in_the_way) storage->spill(memory, state.threads);
       }
     }
-    if (memory.held_bytes() > share.allowance.capacity) memory.shrink_to(share.allowance);
+    if (memory.held_bytes() > shard.budget.capacity) memory.shrink_to(shard.budget);
     // On one device an Array is allocated whole if it fits, so that its other slices find it there.
     Index slack =
-        shares.size() == 1 && !exclusive_ && !pipelined ? share.spare_bytes - scratch_of(share) : 0;
+        shards.size() == 1 && !exclusive_ && !pipelined ? shard.spare_bytes - scratch_of(shard) : 0;
     for (Storage* storage : storages_) {
-      Range span = span_of(*storage, share);
+      Range span = span_of(*storage, shard);
       if (span.empty()) continue;
-      const Index rest = Memory::rounded(storage->bytes()) - Memory::rounded(span.size());
+      const Index rest =
+          DeviceMemory::rounded(storage->bytes()) - DeviceMemory::rounded(span.size());
       if (rest <= slack && is_array(storage) && !storage->span_in(memory).contains(span)) {
         slack -= rest;
         span = {0, storage->bytes()};
       }
-      storage->reserve(memory, span, share.allowance, *share.worker.queue);
+      storage->reserve(memory, span, shard.budget, *shard.worker.queue);
     }
   }
 }
 
 void Plan::prepare(Suspects& suspects) {
-  for (const Share& share : shares) {
+  for (const Shard& shard : shards) {
     for (const Operand& operand : operands) {
       if (operand.path != Path::Resident) continue;
-      const Footprint footprint = operand.footprint(share.rows);
+      const Footprint footprint = operand.footprint(shard.rows);
       if (footprint.empty()) continue;
       operand.storage->settle(footprint, pipelined ? Waiting::Yes : Waiting::No,
                               operand.access.reads() ? &suspects : nullptr);
-      operand.storage->prepare(*share.worker.memory, footprint, operand.access.intent,
-                               *share.worker.queue, state.threads);
+      operand.storage->prepare(*shard.worker.memory, footprint, operand.access.intent,
+                               *shard.worker.queue, state.threads);
     }
   }
 }
 
-void Plan::place(const Share& share, Range rows, std::span<Placement> placements) const {
+void Plan::place(const Shard& shard, Range rows, std::span<Placement> placements) const {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const Operand& operand = operands[i];
     std::byte* base = operand.path == Path::Direct ? operand.access.region.base : nullptr;
-    if (operand.path == Path::Resident) base = operand.storage->base_in(*share.worker.memory);
+    if (operand.path == Path::Resident) base = operand.storage->base_in(*shard.worker.memory);
     placements[i] = {base, operand.reach(rows)};
   }
 }
 
-void Plan::commit(const Share& share, const Fence& fence) {
+void Plan::commit(const Shard& shard, const Fence& fence) {
   for (const Operand& operand : operands) {
     if (operand.path != Path::Resident) continue;
-    const Footprint footprint = operand.footprint(share.rows);
+    const Footprint footprint = operand.footprint(shard.rows);
     if (footprint.empty()) continue;
-    operand.storage->commit(*share.worker.memory, footprint, operand.access.intent, fence);
+    operand.storage->commit(*shard.worker.memory, footprint, operand.access.intent, fence);
   }
 }
 
@@ -322,7 +325,7 @@ const Operand* Plan::device_outcome() const {
   const auto found = std::ranges::find_if(operands, [](const Operand& operand) {
     return operand.access.reach == Reach::Outcome && operand.path != Path::Skipped;
   });
-  return found != operands.end() && !shares.empty() ? &*found : nullptr;
+  return found != operands.end() && !shards.empty() ? &*found : nullptr;
 }
 
 }  // namespace trine::detail

@@ -16,7 +16,7 @@ namespace trine::detail {
 
 enum class Path {
   Resident,  // in a Storage's replica on the device
-  Staged,    // on the host, passing through the lanes piece by piece
+  Staged,    // on the host, passing through staging buffers piece by piece
   Direct,    // behind the user's device pointer
   Skipped,   // empty, or an outcome that the host writes
 };
@@ -35,10 +35,10 @@ struct Operand {
 };
 
 // The rows of the call that one worker has.
-struct Share {
+struct Shard {
   const Worker& worker;
   Range rows;
-  Allowance allowance;
+  MemoryBudget budget;
   Index spare_bytes = 0;  // of the capacity, after the resident operands
 };
 
@@ -47,17 +47,17 @@ class Plan {
   SmallBuffer<2048> buffer_;
 
  public:
-  // Throws NoRoom, or an Error if exclusive, when what cannot be cut does not fit.
+  // Throws OutOfDeviceMemory, or an Error if exclusive, when what cannot be cut does not fit.
   Plan(Job& planned, const ExecutorState& executor, bool exclusive);
 
-  // Allocates the resident operands in every share's memory.
+  // Allocates the resident operands in every shard's memory.
   void reserve();
   // Makes them current there, in the order of each worker's queue. Adds the inputs' suspects.
   void prepare(Suspects& suspects);
-  // Fills in every placement but the staged ones, for some rows of a share.
-  void place(const Share& share, Range rows, std::span<Placement> placements) const;
-  // Records that the share has been queued up to the fence.
-  void commit(const Share& share, const Fence& fence);
+  // Fills in every placement but the staged ones, for some rows of a shard.
+  void place(const Shard& shard, Range rows, std::span<Placement> placements) const;
+  // Records that the shard has been queued up to the fence.
+  void commit(const Shard& shard, const Fence& fence);
   // Records which launches the outputs depend on.
   void set_suspects(const Suspects& suspects);
   // Brings resident results back to the user's memory.
@@ -69,35 +69,37 @@ class Plan {
   // The Outcome operand, if a device is to write it.
   [[nodiscard]] const Operand* device_outcome() const;
   [[nodiscard]] Range all_rows() const { return {0, job.shape.extent(0)}; }
-  // Throws NoRoom so that the call is planned again, or an Error if this is that second plan.
-  [[noreturn]] void lack_room(std::string_view subject, Index bytes, Index capacity) const;
+  // Throws OutOfDeviceMemory so that the call is planned again, or an Error if this is that second
+  // plan.
+  [[noreturn]] void throw_out_of_memory(std::string_view subject, Index bytes,
+                                        Index capacity) const;
 
   Job& job;
   const ExecutorState& state;
   std::pmr::vector<Operand> operands{&buffer_};
-  std::pmr::vector<Share> shares{&buffer_};
-  bool pipelined = false;  // whether shares are cut further, and pass through the lanes
+  std::pmr::vector<Shard> shards{&buffer_};
+  bool pipelined = false;  // whether shards are cut further, and pass through staging buffers
   bool with_cpu = false;   // whether the CPU takes pieces too
 
  private:
   void lock_arrays();
   void list_operands();
-  void cut_shares(bool one_memory);
+  void cut_shards(bool one_memory);
   void choose_paths();
   void fetch_guides();
   void stage_arrays_beyond(Index room);
-  [[nodiscard]] bool can_share_with_cpu() const;
+  [[nodiscard]] bool cpu_can_help() const;
   [[nodiscard]] bool must_stay(const Storage& storage) const;
-  [[nodiscard]] Range span_of(const Storage& storage, const Share& share) const;
+  [[nodiscard]] Range span_of(const Storage& storage, const Shard& shard) const;
   [[nodiscard]] Index bytes_of(const Storage& storage) const;
-  [[nodiscard]] Index resident_bytes(const Share& share) const;
-  [[nodiscard]] Index scratch_of(const Share& share) const;
+  [[nodiscard]] Index resident_bytes(const Shard& shard) const;
+  [[nodiscard]] Index scratch_of(const Shard& shard) const;
 
   bool exclusive_;
   Cutting cutting_;
-  std::pmr::vector<std::shared_ptr<Storage>> borrowed_{&buffer_};
+  std::pmr::vector<std::shared_ptr<Storage>> user_storages_{&buffer_};
   std::pmr::vector<Storage*> storages_{&buffer_};
-  std::pmr::vector<std::unique_lock<std::mutex>> borrowed_locks_{&buffer_};
+  std::pmr::vector<std::unique_lock<std::mutex>> user_locks_{&buffer_};
   std::pmr::vector<std::unique_lock<std::mutex>> locks_{&buffer_};
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::vector<Memory*> memories;
+  std::vector<DeviceMemory*> memories;
 };
 
 Registry& registry() {
@@ -22,15 +22,15 @@ Registry& registry() {
 
 }  // namespace
 
-Block& Block::operator=(Block&& other) noexcept {
-  Block taken(std::move(other));
+Allocation& Allocation::operator=(Allocation&& other) noexcept {
+  Allocation taken(std::move(other));
   std::swap(pending, taken.pending);
   std::swap(data_, taken.data_);
   std::swap(bytes_, taken.bytes_);
   return *this;
 }
 
-void Block::note(const Fence& fence) {
+void Allocation::note(const Fence& fence) {
   const auto same_queue = std::ranges::find(pending, fence.queue, &Fence::queue);
   if (same_queue != pending.end()) {
     same_queue->serial = std::max(same_queue->serial, fence.serial);
@@ -40,55 +40,56 @@ void Block::note(const Fence& fence) {
   pending.push_back(fence);
 }
 
-Block::~Block() {
+Allocation::~Allocation() {
   if (!data_) return;
-  Memory& memory = *data_.get_deleter().memory;
+  DeviceMemory& memory = *data_.get_deleter().memory;
   const std::scoped_lock lock(memory.mutex_);
   memory.cache_.push_back({data_.get(), bytes_, std::move(pending)});
 }
 
-Memory::Memory(Device& device, int copy)
+DeviceMemory::DeviceMemory(Device& device, int copy)
     : device_(device), copy_(copy), total_bytes_(device.total_bytes()) {}
 
-Memory& Memory::of(Device& device, int copy) {
+DeviceMemory& DeviceMemory::of(Device& device, int copy) {
   Registry& all = registry();
   const std::scoped_lock lock(all.mutex);
-  for (Memory* memory : all.memories) {
+  for (DeviceMemory* memory : all.memories) {
     if (&memory->device_ == &device && memory->copy_ == copy) return *memory;
   }
-  return *all.memories.emplace_back(new Memory(device, copy));
+  return *all.memories.emplace_back(new DeviceMemory(device, copy));
 }
 
-void Memory::release_all_cached() {
+void DeviceMemory::release_all_cached() {
   Registry& all = registry();
   const std::scoped_lock lock(all.mutex);
-  for (Memory* memory : all.memories) {
+  for (DeviceMemory* memory : all.memories) {
     while (memory->release_oldest_cached()) {
     }
   }
 }
 
-Block Memory::allocate(Index bytes, const Allowance& allowance, const Queue* queue) {
+Allocation DeviceMemory::allocate(Index bytes, const MemoryBudget& budget, const Queue* queue) {
   bytes = rounded(bytes);
-  const Index most_bytes = allowance.exclusive ? bytes : bytes + bytes / 8;
-  if (Block block = reuse(bytes, most_bytes, queue, false); block.data() != nullptr) return block;
+  const Index most_bytes = budget.exclusive ? bytes : bytes + bytes / 8;
+  if (Allocation allocation = reuse(bytes, most_bytes, queue, false); allocation.data() != nullptr)
+    return allocation;
   // Other users of the device need room too.
   while (release_oldest_cached(total_bytes_ / 4)) {
   }
   for (;;) {
-    Block block = allocate_new(bytes, allowance.capacity);
-    if (block.data() == nullptr) block = reuse(bytes, most_bytes, queue, true);
-    if (block.data() != nullptr) return block;
-    if (!release_oldest_cached() && !spill_oldest(allowance)) throw NoRoom{bytes};
+    Allocation allocation = allocate_new(bytes, budget.capacity);
+    if (allocation.data() == nullptr) allocation = reuse(bytes, most_bytes, queue, true);
+    if (allocation.data() != nullptr) return allocation;
+    if (!release_oldest_cached() && !spill_oldest(budget)) throw OutOfDeviceMemory{bytes};
   }
 }
 
-void Memory::shrink_to(const Allowance& allowance) {
-  while (held_ > allowance.capacity && (release_oldest_cached() || spill_oldest(allowance))) {
+void DeviceMemory::shrink_to(const MemoryBudget& budget) {
+  while (held_ > budget.capacity && (release_oldest_cached() || spill_oldest(budget))) {
   }
 }
 
-Block Memory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait) {
+Allocation DeviceMemory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait) {
   const auto is_clear = [&](const Fence& fence) { return fence.queue == queue || fence.done(); };
   const std::scoped_lock lock(mutex_);
   auto best = cache_.end();
@@ -105,7 +106,7 @@ Block Memory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_
   return {*this, found.data, found.bytes, std::move(found.pending)};
 }
 
-Block Memory::allocate_new(Index bytes, Index capacity) {
+Allocation DeviceMemory::allocate_new(Index bytes, Index capacity) {
   const std::scoped_lock lock(mutex_);
   std::byte* data = bytes <= capacity - held_ ? device_.allocate(bytes) : nullptr;
   if (data == nullptr) return {};
@@ -114,7 +115,7 @@ Block Memory::allocate_new(Index bytes, Index capacity) {
   return {*this, data, bytes, {}};
 }
 
-bool Memory::release_oldest_cached(Index keep_bytes) {
+bool DeviceMemory::release_oldest_cached(Index keep_bytes) {
   const std::scoped_lock lock(mutex_);
   Index cached_bytes = 0;
   for (const Cached& each : cache_) cached_bytes += each.bytes;
@@ -128,7 +129,7 @@ bool Memory::release_oldest_cached(Index keep_bytes) {
   return true;
 }
 
-bool Memory::spill_oldest(const Allowance& allowance) {
+bool DeviceMemory::spill_oldest(const MemoryBudget& budget) {
   std::vector<std::weak_ptr<Storage>> candidates;
   {
     const std::scoped_lock lock(mutex_);
@@ -136,26 +137,26 @@ bool Memory::spill_oldest(const Allowance& allowance) {
   }
   for (const std::weak_ptr<Storage>& candidate : candidates) {
     const std::shared_ptr<Storage> storage = candidate.lock();
-    if (!storage || std::ranges::count(allowance.own, storage.get()) != 0) continue;
+    if (!storage || std::ranges::count(budget.own, storage.get()) != 0) continue;
     // The call holds other locks, out of order. If it plans alone, this one's holder wants no more.
     std::unique_lock lock(storage->mutex, std::defer_lock);
-    while (!lock.try_lock() && allowance.exclusive) std::this_thread::yield();
-    if (lock && storage->spill(*this, allowance.threads)) return true;
+    while (!lock.try_lock() && budget.exclusive) std::this_thread::yield();
+    if (lock && storage->spill(*this, budget.threads)) return true;
   }
   return false;
 }
 
-Memory::Residents::iterator Memory::enlist(std::weak_ptr<Storage> storage) {
+DeviceMemory::Residents::iterator DeviceMemory::add_resident(std::weak_ptr<Storage> storage) {
   const std::scoped_lock lock(mutex_);
   return residents_.insert(residents_.end(), std::move(storage));
 }
 
-void Memory::touch(Residents::iterator entry) {
+void DeviceMemory::touch(Residents::iterator entry) {
   const std::scoped_lock lock(mutex_);
   residents_.splice(residents_.end(), residents_, entry);
 }
 
-void Memory::delist(Residents::iterator entry) {
+void DeviceMemory::remove_resident(Residents::iterator entry) {
   const std::scoped_lock lock(mutex_);
   residents_.erase(entry);
 }

@@ -1,4 +1,5 @@
-// A device's memory: the blocks that Trine holds there, and the Arrays that may be spilled from it.
+// A device's memory: the allocations that Trine holds there, and the Arrays that may be spilled
+// from it.
 #pragma once
 
 #include <list>
@@ -12,31 +13,32 @@
 
 namespace trine::detail {
 
-class Memory;
+class DeviceMemory;
 class Storage;
 
-// Device memory that returns to its Memory for reuse. That makes no device call, so an Array may
-// outlive main.
-class Block {
+// Device memory that returns to its DeviceMemory for reuse. That makes no device call, so an Array
+// may outlive main.
+class Allocation {
  public:
-  Block() = default;
-  Block(Memory& memory, std::byte* data, Index bytes, std::vector<Fence> pending)
+  Allocation() = default;
+  Allocation(DeviceMemory& memory, std::byte* data, Index bytes, std::vector<Fence> pending)
       : pending(std::move(pending)), data_(data, {&memory}), bytes_(bytes) {}
-  Block(Block&&) noexcept = default;
-  Block& operator=(Block&& other) noexcept;
-  ~Block();
+  Allocation(Allocation&&) noexcept = default;
+  Allocation& operator=(Allocation&& other) noexcept;
+  ~Allocation();
 
   [[nodiscard]] std::byte* data() const { return data_.get(); }
   [[nodiscard]] Index bytes() const { return bytes_; }
 
   void note(const Fence& fence);
 
-  // Work that may still use the block. Whoever takes the block next must order itself after it.
+  // Work that may still use the allocation. Whoever takes the allocation next must order itself
+  // after it.
   std::vector<Fence> pending;
 
  private:
   struct Home {
-    Memory* memory;
+    DeviceMemory* memory;
     void operator()(std::byte* /*data*/) const {}
   };
 
@@ -45,46 +47,46 @@ class Block {
 };
 
 // What one call may do to find room.
-struct Allowance {
-  Index capacity;                 // the most that the Memory may hold
+struct MemoryBudget {
+  Index capacity;                 // the most that the DeviceMemory may hold
   std::span<Storage* const> own;  // Arrays that the call has locked, which stay
   int threads;                    // for copying what is spilled
   bool exclusive = false;         // no other call is planning; take no byte more than is needed
 };
 
-// Thrown, before anything is launched, when there is no room within an Allowance.
-struct NoRoom {
+// Thrown, before anything is launched, when there is no room within a MemoryBudget.
+struct OutOfDeviceMemory {
   Index bytes;
 };
 
-class Memory {
+class DeviceMemory {
  public:
   using Residents = std::list<std::weak_ptr<Storage>>;
 
   // A device that an executor lists twice has two memories. They last as long as the process.
-  static Memory& of(Device& device, int copy);
+  static DeviceMemory& of(Device& device, int copy);
   static void release_all_cached();
 
-  // Blocks come in multiples of this, so that a narrow atomic may load its whole word.
+  // Allocations come in multiples of this, so that a narrow atomic may load its whole word.
   static Index rounded(Index bytes) { return divide_up(bytes, Index{256}) * 256; }
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Index total_bytes() const { return total_bytes_; }
   [[nodiscard]] Index held_bytes() const { return held_; }
 
-  // Prefers a block that `queue` need not wait for.
-  Block allocate(Index bytes, const Allowance& allowance, const Queue* queue);
+  // Prefers an allocation that `queue` need not wait for.
+  Allocation allocate(Index bytes, const MemoryBudget& budget, const Queue* queue);
 
   // Releases and spills what it can, until the memory holds no more than the capacity.
-  void shrink_to(const Allowance& allowance);
+  void shrink_to(const MemoryBudget& budget);
 
-  // The list of Arrays that have a block here, least recently used first.
-  Residents::iterator enlist(std::weak_ptr<Storage> storage);
+  // The list of Arrays that have an allocation here, least recently used first.
+  Residents::iterator add_resident(std::weak_ptr<Storage> storage);
   void touch(Residents::iterator entry);
-  void delist(Residents::iterator entry);
+  void remove_resident(Residents::iterator entry);
 
  private:
-  friend class Block;
+  friend class Allocation;
 
   struct Cached {
     std::byte* data;
@@ -92,12 +94,12 @@ class Memory {
     std::vector<Fence> pending;
   };
 
-  Memory(Device& device, int copy);
+  DeviceMemory(Device& device, int copy);
 
-  Block reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait);
-  Block allocate_new(Index bytes, Index capacity);
+  Allocation reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait);
+  Allocation allocate_new(Index bytes, Index capacity);
   bool release_oldest_cached(Index keep_bytes = 0);
-  bool spill_oldest(const Allowance& allowance);
+  bool spill_oldest(const MemoryBudget& budget);
 
   Device& device_;
   int copy_;

@@ -9,8 +9,8 @@
 namespace trine::detail {
 
 // One whose contents are unspecified.
-HostBuffer take_spare_buffer(std::size_t bytes, std::size_t alignment);
-void keep_spare_buffer(HostBuffer buffer);
-void release_spare_buffers();
+HostBuffer take_cached_buffer(std::size_t bytes, std::size_t alignment);
+void cache_buffer(HostBuffer buffer);
+void release_cached_buffers();
 
 }  // namespace trine::detail

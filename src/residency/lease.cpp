@@ -61,17 +61,17 @@ Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where
   if (bytes == 0) return;
   const Footprint all(Range{0, bytes});
   Storage* const own[] = {storage.get()};
-  with_room([&](bool exclusive) {
+  with_memory_retry([&](bool exclusive) {
     const std::scoped_lock lock(storage->mutex);
     refuse_conflict(*storage, intent);
     storage->settle(all, Waiting::Yes);  // what other code makes of the data cannot be followed
-    const Allowance allowance{capacity_of(*worker.memory, state, exclusive), own, state.threads,
+    const MemoryBudget budget{capacity_of(*worker.memory, state, exclusive), own, state.threads,
                               exclusive};
-    if (bytes > allowance.capacity)
-      throw_too_large("device pointer", describe(storage.get()), bytes, allowance.capacity);
+    if (bytes > budget.capacity)
+      throw_too_large("device pointer", describe(storage.get()), bytes, budget.capacity);
     if (exclusive && !storage->span_in(*worker.memory).contains(all.hull()))
       storage->spill(*worker.memory, state.threads);
-    storage->reserve(*worker.memory, all.hull(), allowance, *worker.queue);
+    storage->reserve(*worker.memory, all.hull(), budget, *worker.queue);
     address_ = storage->base_in(*worker.memory);
     storage->prepare(*worker.memory, all, intent, *worker.queue, state.threads);
     storage->commit(*worker.memory, all, intent, worker.queue->latest());

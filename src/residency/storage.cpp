@@ -38,7 +38,7 @@ Index total_of(std::span<const Runs> all) {
   return total;
 }
 
-constexpr Copies all_copies = ~Copies{0};
+constexpr CopyMask all_copies = ~CopyMask{0};
 
 }  // namespace
 
@@ -57,7 +57,7 @@ void Storage::Replica::note(const Use& use) {
 
 template <class Visit>
 void Storage::Replica::visit_conflicts(Range bytes, bool writes, const Visit& visit) const {
-  for (const Fence& fence : block.pending) visit(fence);
+  for (const Fence& fence : allocation.pending) visit(fence);
   for (const Use& use : uses) {
     if ((writes || use.writes) && !intersection(use.bytes, bytes).empty()) visit(use.fence);
   }
@@ -69,10 +69,10 @@ void Storage::Replica::download_to(std::byte* host_base, std::span<const Runs> r
   download({memory.device(), base(), host_base, {}, threads}, runs);
 }
 
-Block Storage::Replica::take_block() {
-  for (const Use& use : uses) block.note(use.fence);
+Allocation Storage::Replica::take_allocation() {
+  for (const Use& use : uses) allocation.note(use.fence);
   uses.clear();
-  return std::move(block);
+  return std::move(allocation);
 }
 
 Storage::Storage(Index bytes, std::size_t alignment, std::string label)
@@ -82,10 +82,10 @@ Storage::Storage(std::byte* host, Index bytes)
     : bytes_(bytes), host_(host), validity_(bytes, host_copy) {}
 
 Storage::~Storage() {
-  if (!zeroed_) keep_spare_buffer(std::move(buffer_));
+  if (!zeroed_) cache_buffer(std::move(buffer_));
   for (Replica& replica : replicas_) {
-    replica.memory.delist(replica.entry);
-    replica.take_block();
+    replica.memory.remove_resident(replica.entry);
+    replica.take_allocation();
   }
 }
 
@@ -93,7 +93,7 @@ bool Storage::conflicts_with_lease(Intent intent) const {
   return write_leases_ > 0 || (intent != Intent::Read && read_leases_ > 0);
 }
 
-void Storage::count_lease(Intent intent, int change, Memory* memory) {
+void Storage::count_lease(Intent intent, int change, DeviceMemory* memory) {
   (intent == Intent::Read ? read_leases_ : write_leases_) += change;
   if (memory != nullptr) replica_in(*memory)->leases += change;
   refresh_plain_host();
@@ -102,7 +102,7 @@ void Storage::count_lease(Intent intent, int change, Memory* memory) {
 std::byte* Storage::host() {
   if (host_ == nullptr) {
     const auto bytes = static_cast<std::size_t>(bytes_);
-    buffer_ = zeroed_ ? HostBuffer(bytes, alignment_) : take_spare_buffer(bytes, alignment_);
+    buffer_ = zeroed_ ? HostBuffer(bytes, alignment_) : take_cached_buffer(bytes, alignment_);
     host_ = buffer_.data();
     if (host_ == nullptr) {
       raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,
@@ -148,76 +148,77 @@ void Storage::mark_incomplete(const Footprint& footprint, const FailedLaunch* ca
 }
 
 void Storage::settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled) {
-  if (doubts_.empty()) return;
-  for (Doubt& doubt : doubts_) {
-    if (!doubt.footprint.intersects(footprint)) continue;
-    if (const FailedLaunch* failed = doubt.suspects.settle(waiting)) {
-      mark_incomplete(doubt.footprint, failed);
-      doubt.suspects = {};
+  if (suspect_writes_.empty()) return;
+  for (SuspectWrite& write : suspect_writes_) {
+    if (!write.footprint.intersects(footprint)) continue;
+    if (const FailedLaunch* failed = write.suspects.settle(waiting)) {
+      mark_incomplete(write.footprint, failed);
+      write.suspects = {};
     }
-    if (unsettled != nullptr) unsettled->add(doubt.suspects);
+    if (unsettled != nullptr) unsettled->add(write.suspects);
   }
-  std::erase_if(doubts_, [](const Doubt& doubt) { return doubt.suspects.empty(); });
+  std::erase_if(suspect_writes_, [](const SuspectWrite& write) { return write.suspects.empty(); });
   refresh_plain_host();
 }
 
 void Storage::set_suspects(const Footprint& footprint, const Suspects& suspects) {
-  if (doubts_.empty() && suspects.empty()) return;
-  std::erase_if(doubts_, [&](const Doubt& old) { return footprint.surely_covers(old.footprint); });
-  if (!suspects.empty() && !footprint.empty()) doubts_.push_back({footprint, suspects});
+  if (suspect_writes_.empty() && suspects.empty()) return;
+  std::erase_if(suspect_writes_,
+                [&](const SuspectWrite& old) { return footprint.surely_covers(old.footprint); });
+  if (!suspects.empty() && !footprint.empty()) suspect_writes_.push_back({footprint, suspects});
   // Each call walks the list, so it is kept short.
-  if (doubts_.size() > fault_slots) settle(Footprint(Range{0, bytes_}), Waiting::Yes);
+  if (suspect_writes_.size() > fault_slots) settle(Footprint(Range{0, bytes_}), Waiting::Yes);
   refresh_plain_host();
 }
 
-Range Storage::span_in(const Memory& memory) const {
+Range Storage::span_in(const DeviceMemory& memory) const {
   for (const Replica& replica : replicas_) {
     if (&replica.memory == &memory) return replica.span;
   }
   return {};
 }
 
-std::byte* Storage::base_in(const Memory& memory) {
+std::byte* Storage::base_in(const DeviceMemory& memory) {
   const Replica* replica = replica_in(memory);
   return replica != nullptr ? replica->base() : nullptr;
 }
 
-void Storage::reserve(Memory& memory, Range span, const Allowance& allowance, Queue& queue) {
+void Storage::reserve(DeviceMemory& memory, Range span, const MemoryBudget& budget, Queue& queue) {
   Replica* replica = replica_in(memory);
   if (replica != nullptr) {
     memory.touch(replica->entry);
     if (replica->span.contains(span)) return;
-    // A lent block cannot move.
-    if (replica->leases > 0) throw NoRoom{span.size()};
+    // A lent allocation cannot move.
+    if (replica->leases > 0) throw OutOfDeviceMemory{span.size()};
     span = hull(span, replica->span);
   }
-  Block block = memory.allocate(span.size(), allowance, &queue);
+  Allocation allocation = memory.allocate(span.size(), budget, &queue);
   if (replica == nullptr) {
-    Copies taken = host_copy;
+    CopyMask taken = host_copy;
     for (const Replica& other : replicas_) taken |= other.copy;
     if (taken == all_copies)
       fail(ErrorCode::InvalidArgument, "an Array can be in at most 63 device memories");
-    replicas_.push_back(
-        {memory, ~taken & (taken + 1), memory.enlist(weak_from_this()), std::move(block), span});
+    replicas_.push_back({memory, ~taken & (taken + 1), memory.add_resident(weak_from_this()),
+                         std::move(allocation), span});
     refresh_plain_host();
     return;
   }
-  // The replica grows: what it holds moves to the larger block.
-  for (const Fence& fence : block.pending) queue.order_after(fence);
+  // The replica grows: what it holds moves to the larger allocation.
+  for (const Fence& fence : allocation.pending) queue.order_after(fence);
   replica->visit_conflicts(replica->span, false,
                            [&](const Fence& fence) { queue.order_after(fence); });
   const Range old = replica->span;
-  memory.device().copy(queue.stream(), block.data() - span.first, replica->base(),
+  memory.device().copy(queue.stream(), allocation.data() - span.first, replica->base(),
                        {old.first, old.size()});
   const Fence moved = queue.mark();
   replica->note({old, false, moved});
-  replica->take_block();
-  replica->block = std::move(block);
+  replica->take_allocation();
+  replica->allocation = std::move(allocation);
   replica->span = span;
   replica->note({old, true, moved});
 }
 
-void Storage::prepare(Memory& memory, const Footprint& footprint, Intent intent, Queue& queue,
+void Storage::prepare(DeviceMemory& memory, const Footprint& footprint, Intent intent, Queue& queue,
                       int threads) {
   Replica& replica = *replica_in(memory);
   if (intent != Intent::Write) {
@@ -229,40 +230,40 @@ void Storage::prepare(Memory& memory, const Footprint& footprint, Intent intent,
                           [&](const Fence& fence) { queue.order_after(fence); });
 }
 
-void Storage::commit(Memory& memory, const Footprint& footprint, Intent intent,
+void Storage::commit(DeviceMemory& memory, const Footprint& footprint, Intent intent,
                      const Fence& fence) {
   Replica& replica = *replica_in(memory);
   if (intent != Intent::Read) validity_.update(footprint, 0, replica.copy);
   replica.note({footprint.hull(), intent != Intent::Read, fence});
 }
 
-bool Storage::spill(Memory& memory, int threads) {
+bool Storage::spill(DeviceMemory& memory, int threads) {
   Replica* replica = replica_in(memory);
   if (replica == nullptr || replica->leases > 0) return false;
   const Footprint span(intersection(replica->span, {0, bytes_}));
   std::vector<Runs> only_here;
-  validity_.visit_missing(span, host_copy, [&](Range part, Copies copies) {
+  validity_.visit_missing(span, host_copy, [&](Range part, CopyMask copies) {
     if (copies == replica->copy) append(only_here, part);
   });
   if (!only_here.empty()) download_from(*replica, only_here, "spilled to make room", threads);
   validity_.replace(replica->copy, host_copy);
-  memory.delist(replica->entry);
-  replica->take_block();
+  memory.remove_resident(replica->entry);
+  replica->take_allocation();
   replicas_.remove_if([&](const Replica& each) { return &each == replica; });
   refresh_plain_host();
   return true;
 }
 
-Storage::Replica* Storage::replica_in(const Memory& memory) {
+Storage::Replica* Storage::replica_in(const DeviceMemory& memory) {
   for (Replica& replica : replicas_) {
     if (&replica.memory == &memory) return &replica;
   }
   return nullptr;
 }
 
-std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, Copies copy) {
+std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyMask copy) {
   std::vector<Missing> result;
-  validity_.visit_missing(footprint, copy, [&](Range part, Copies copies) {
+  validity_.visit_missing(footprint, copy, [&](Range part, CopyMask copies) {
     if (copies == 0) {
       if (cause_ != nullptr) cause_->raise_for(describe(this));
       raise(ErrorCode::Incomplete,
@@ -323,8 +324,8 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
 }
 
 void Storage::refresh_plain_host() {
-  const bool plain = replicas_.empty() && doubts_.empty() && read_leases_ + write_leases_ == 0 &&
-                     validity_.is_everywhere(host_copy);
+  const bool plain = replicas_.empty() && suspect_writes_.empty() &&
+                     read_leases_ + write_leases_ == 0 && validity_.is_everywhere(host_copy);
   plain_host_.store(plain ? host_ : nullptr, std::memory_order_release);
 }
 

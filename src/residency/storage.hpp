@@ -41,7 +41,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   // Views and lent pointers.
   [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
-  void count_lease(Intent intent, int change, Memory* memory);
+  void count_lease(Intent intent, int change, DeviceMemory* memory);
 
   // Allocates the host's copy if need be.
   std::byte* host();
@@ -61,22 +61,23 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void set_suspects(const Footprint& footprint, const Suspects& suspects);
 
   // The bytes that are allocated in a memory.
-  [[nodiscard]] Range span_in(const Memory& memory) const;
-  [[nodiscard]] std::byte* base_in(const Memory& memory);
+  [[nodiscard]] Range span_in(const DeviceMemory& memory) const;
+  [[nodiscard]] std::byte* base_in(const DeviceMemory& memory);
   // Allocates at least `span` in the memory, keeping what is there.
-  void reserve(Memory& memory, Range span, const Allowance& allowance, Queue& queue);
+  void reserve(DeviceMemory& memory, Range span, const MemoryBudget& budget, Queue& queue);
   // Orders the queue after conflicting work and, if the intent reads, makes the footprint current.
-  void prepare(Memory& memory, const Footprint& footprint, Intent intent, Queue& queue,
+  void prepare(DeviceMemory& memory, const Footprint& footprint, Intent intent, Queue& queue,
                int threads);
   // Records work that was queued after prepare.
-  void commit(Memory& memory, const Footprint& footprint, Intent intent, const Fence& fence);
-  // Moves what only this memory has to the host, and frees the block. False if it is not possible.
-  bool spill(Memory& memory, int threads);
+  void commit(DeviceMemory& memory, const Footprint& footprint, Intent intent, const Fence& fence);
+  // Moves what only this memory has to the host, and frees the allocation. False if it is not
+  // possible.
+  bool spill(DeviceMemory& memory, int threads);
 
   std::mutex mutex;
 
  private:
-  static constexpr Copies host_copy = 1;
+  static constexpr CopyMask host_copy = 1;
 
   // Queued work that touches some of a replica.
   struct Use {
@@ -86,22 +87,22 @@ class Storage : public std::enable_shared_from_this<Storage> {
   };
 
   struct Replica {
-    Memory& memory;
-    Copies copy;
-    Memory::Residents::iterator entry;
-    Block block{};
+    DeviceMemory& memory;
+    CopyMask copy;
+    DeviceMemory::Residents::iterator entry;
+    Allocation allocation{};
     Range span{};
     std::vector<Use> uses{};
     int leases = 0;
 
-    [[nodiscard]] std::byte* base() const { return block.data() - span.first; }
+    [[nodiscard]] std::byte* base() const { return allocation.data() - span.first; }
     void note(const Use& use);
     // Visits the fences that an access must wait for.
     template <class Visit>
     void visit_conflicts(Range bytes, bool writes, const Visit& visit) const;
     void download_to(std::byte* host_base, std::span<const Runs> runs, int threads) const;
-    // Gives up the block, with the work that still uses it.
-    Block take_block();
+    // Gives up the allocation, with the work that still uses it.
+    Allocation take_allocation();
   };
 
   // What a copy lacks of a footprint, by the copy that is to supply it.
@@ -110,13 +111,13 @@ class Storage : public std::enable_shared_from_this<Storage> {
     std::vector<Runs> runs;
   };
 
-  struct Doubt {
+  struct SuspectWrite {
     Footprint footprint;
     Suspects suspects;
   };
 
-  Replica* replica_in(const Memory& memory);
-  std::vector<Missing> missing(const Footprint& footprint, Copies copy);
+  Replica* replica_in(const DeviceMemory& memory);
+  std::vector<Missing> missing(const Footprint& footprint, CopyMask copy);
   void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
   void supply(Replica& target, const Missing& missing, Queue& queue, int threads);
   void refresh_plain_host();
@@ -128,7 +129,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   HostBuffer buffer_;
   std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
   Validity validity_;
-  std::vector<Doubt> doubts_;
+  std::vector<SuspectWrite> suspect_writes_;
   const FailedLaunch* cause_ = nullptr;  // of what was last left incomplete, if that was a fault
   std::list<Replica> replicas_;
   int read_leases_ = 0;

@@ -18,23 +18,23 @@ void Validity::visit_parts(const Footprint& footprint, const Visit& visit) const
   }
 }
 
-void Validity::visit_missing(const Footprint& footprint, Copies copy,
-                             FunctionRef<void(Range, Copies)> visit) const {
+void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
+                             FunctionRef<void(Range, CopyMask)> visit) const {
   const auto is_known = [&](const Update& update) {
     return (update.add & copy) != 0 && update.footprint == footprint;
   };
-  if (std::ranges::any_of(settled_, is_known)) return;
-  visit_parts(footprint, [&](Range part, Copies copies) {
+  if (std::ranges::any_of(no_ops_, is_known)) return;
+  visit_parts(footprint, [&](Range part, CopyMask copies) {
     if ((copies & copy) == 0) visit(part, copies);
   });
 }
 
-void Validity::update(const Footprint& footprint, Copies keep, Copies add) {
+void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
   const Update update{footprint, keep, add};
-  if (std::ranges::find(settled_, update) != settled_.end()) return;
+  if (std::ranges::find(no_ops_, update) != no_ops_.end()) return;
 
   bool changes = false;
-  visit_parts(footprint, [&](Range /*part*/, Copies copies) {
+  visit_parts(footprint, [&](Range /*part*/, CopyMask copies) {
     changes = changes || ((copies & keep) | add) != copies;
   });
   if (changes) {
@@ -44,25 +44,25 @@ void Validity::update(const Footprint& footprint, Copies keep, Copies add) {
       for (; old->last < end; ++old) append(result, *old);
       append(result, {end, old->copies});
     };
-    visit_parts(footprint, [&](Range part, Copies copies) {
+    visit_parts(footprint, [&](Range part, CopyMask copies) {
       keep_until(part.first);
       append(result, {part.last, (copies & keep) | add});
       while (old->last < part.last) ++old;
     });
     keep_until(segments_.back().last);
     segments_ = std::move(result);
-    settled_ = {};
+    no_ops_ = {};
   }
-  settled_[next_settled_++ % settled_.size()] = update;
+  no_ops_[next_no_op_++ % no_ops_.size()] = update;
 }
 
-void Validity::replace(Copies copy, Copies heir) {
+void Validity::replace(CopyMask copy, CopyMask heir) {
   std::vector<Segment> result;
   for (const Segment& old : segments_) {
     append(result, {old.last, old.copies == copy ? heir : old.copies & ~copy});
   }
   segments_ = std::move(result);
-  settled_ = {};
+  no_ops_ = {};
 }
 
 void Validity::append(std::vector<Segment>& segments, Segment next) {

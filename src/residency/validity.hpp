@@ -11,38 +11,38 @@
 namespace trine::detail {
 
 // A set of an Array's copies, one bit for each. The empty set marks what a failed call left.
-using Copies = std::uint64_t;
+using CopyMask = std::uint64_t;
 
 // Which copies of each byte of an Array are current.
 class Validity {
  public:
-  Validity(Index bytes, Copies initial) : segments_{{bytes, initial}} {}
+  Validity(Index bytes, CopyMask initial) : segments_{{bytes, initial}} {}
 
   // Visits, in ascending order, each part of the footprint that `copy` lacks, with those that have
   // it.
-  void visit_missing(const Footprint& footprint, Copies copy,
-                     FunctionRef<void(Range, Copies)> visit) const;
+  void visit_missing(const Footprint& footprint, CopyMask copy,
+                     FunctionRef<void(Range, CopyMask)> visit) const;
 
   // Within the footprint, the current copies become (current & keep) | add.
-  void update(const Footprint& footprint, Copies keep, Copies add);
+  void update(const Footprint& footprint, CopyMask keep, CopyMask add);
 
   // Forgets a copy. What it alone held is now in `heir`.
-  void replace(Copies copy, Copies heir);
+  void replace(CopyMask copy, CopyMask heir);
 
-  [[nodiscard]] bool is_everywhere(Copies copies) const {
+  [[nodiscard]] bool is_everywhere(CopyMask copies) const {
     return segments_.size() == 1 && segments_[0].copies == copies;
   }
 
  private:
   struct Segment {
     Index last;
-    Copies copies;
+    CopyMask copies;
   };
 
   struct Update {
     Footprint footprint;
-    Copies keep = 0;
-    Copies add = 0;
+    CopyMask keep = 0;
+    CopyMask add = 0;
     friend bool operator==(const Update&, const Update&) = default;
   };
 
@@ -54,8 +54,8 @@ class Validity {
 
   // Updates that are known to change nothing. A box costs time for each of its rows, and a time
   // step repeats the same few.
-  std::array<Update, 4> settled_{};
-  std::size_t next_settled_ = 0;
+  std::array<Update, 4> no_ops_{};
+  std::size_t next_no_op_ = 0;
 };
 
 }  // namespace trine::detail

@@ -18,7 +18,7 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, Index element_bytes,
 std::string_view label_of(const Storage* storage);
 void skip_zeroing(Storage& storage);
 
-class Memory;
+class DeviceMemory;
 class Queue;
 
 // Keeps the first `bytes` of a Storage current in one memory, and refuses calls that conflict.
@@ -39,7 +39,7 @@ class Lease {
   std::shared_ptr<Storage> storage_;
   Intent intent_;
   void* address_ = nullptr;
-  Memory* memory_ = nullptr;  // null on the host
+  DeviceMemory* memory_ = nullptr;  // null on the host
   std::shared_ptr<Queue> queue_;
   Index bytes_;
   Stream stream_ = nullptr;

@@ -78,7 +78,7 @@ class Forest {
   // Hands the value of a node to its second parameter.
   using Compute = FunctionRef<void(Node, FunctionRef<void(const void*)>)>;
   // Adds a range, whose nodes several threads may compute at once.
-  void grow(int threads, Pace& pace, Range range, Compute compute);
+  void grow(int threads, CostEstimate& cost, Range range, Compute compute);
 
   // Writes each node's value at its slot.
   void write_slots(void* slots) const;

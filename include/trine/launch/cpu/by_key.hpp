@@ -129,14 +129,14 @@ void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values
   const Range all = ends.domain.positions;
   const Range runs{all.first / length, divide_up(all.last, length)};
   const Index ended_earlier = carry.prefix().value.ended();
-  const Sharing sharing =
-      share_leaves(threads, runs.size(), length * (sizeof(Key) + sizeof(T)), Chunk::most_runs);
-  run_in_turns(sharing, runs, [&](Node node, Turn turn) {
+  const Chunking chunking =
+      choose_chunks(threads, runs.size(), length * (sizeof(Key) + sizeof(T)), Chunk::most_runs);
+  run_in_turns(chunking, runs, [&](Node node, Turn turn) {
     const Range positions = intersection(all, {node.first * length, node.range().last * length});
     const Marks marks(ends, positions);
     const auto ask_for_next_keys = [&](Index run) {
       // Only a lone thread knows that the next chunk is its own.
-      if (sharing.threads > 1) return;
+      if (chunking.threads > 1) return;
       prefetch_after<Cache::Second>(cursor_of<0>(ends).keys + positions.last, length,
                                     run * length * bytes_of<Key>);
     };

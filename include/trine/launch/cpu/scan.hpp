@@ -98,8 +98,8 @@ template <bool Inclusive, class Input, class Output, class Op, class T>
 void cpu_scan(const Input& input, const Output& output, const Op& op, int threads,
               Carry<T>& carry) {
   const Range all = input.domain.positions;
-  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T), all.size());
-  if (sharing.threads == 1) return scan_range<Inclusive>(input, output, op, all, carry);
+  const Chunking chunking = choose_chunks(threads, all.size(), sizeof(T), all.size());
+  if (chunking.threads == 1) return scan_range<Inclusive>(input, output, op, all, carry);
   const Index shift = carry.position() - all.first;
   const auto scan_chunk = [&](Node chunk, Turn turn) {
     const Range positions{chunk.first - shift, chunk.range().last - shift};
@@ -112,7 +112,7 @@ void cpu_scan(const Input& input, const Output& output, const Op& op, int thread
     Carry<T> within(prefix);
     scan_range<Inclusive>(input, output, op, positions, within);
   };
-  run_in_turns(sharing, {all.first + shift, all.last + shift}, scan_chunk);
+  run_in_turns(chunking, {all.first + shift, all.last + shift}, scan_chunk);
 }
 
 }  // namespace trine::detail

@@ -13,11 +13,12 @@ namespace trine::detail {
 void run_tasks(int threads, Index count, FunctionRef<void(Index)> task);
 
 // What one element cost in the last call of a loop, so that cheap calls can stay on one thread.
-struct Pace {
+struct CostEstimate {
   std::atomic<float> nanoseconds_per_element{-1.0F};  // negative until measured
 };
 
-void run_ranges_in_parallel(int threads, Pace& pace, Range range, FunctionRef<void(Range)> work);
+void run_ranges_in_parallel(int threads, CostEstimate& cost, Range range,
+                            FunctionRef<void(Range)> work);
 
 // Covers the range with disjoint calls of `work`, cut at multiples of a power of two.
 template <class Work>
@@ -25,8 +26,8 @@ void run_ranges(int threads, Range range, const Work& work) {
   if (threads == 1 || range.size() == 1) {
     work(range);
   } else {
-    static Pace pace;
-    run_ranges_in_parallel(threads, pace, range, work);
+    static CostEstimate cost;
+    run_ranges_in_parallel(threads, cost, range, work);
   }
 }
 

@@ -132,9 +132,9 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
 template <class Body, class Op>
 void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
   const Range all = body.domain.positions;
-  static Pace pace;
+  static CostEstimate cost;
   forest.grow(
-      threads, pace, {all.first + shift, all.last + shift},
+      threads, cost, {all.first + shift, all.last + shift},
       [&](Node node, FunctionRef<void(const void*)> deliver) {
         const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
         deliver(&value);

@@ -15,9 +15,9 @@ namespace trine::detail {
 template <class Predicate, class Values, class T>
 Index cpu_select(const Predicate& predicate, const Values& values, T* to, int threads) {
   const Range all = predicate.domain.positions;
-  const Sharing sharing = share_leaves(threads, all.size(), sizeof(T), Marks::most);
+  const Chunking chunking = choose_chunks(threads, all.size(), sizeof(T), Marks::most);
   Index total = 0;
-  run_in_turns(sharing, {0, all.size()}, [&](Node chunk, Turn turn) {
+  run_in_turns(chunking, {0, all.size()}, [&](Node chunk, Turn turn) {
     const Marks marks(predicate, {all.first + chunk.first, all.first + chunk.range().last});
     Index before = 0;
     turn([&] {
