@@ -1,8 +1,8 @@
 // A block on the GPU: a thread block, rounded up to whole warps so that every shuffle has 32 lanes.
 #pragma once
 
+#include <bit>
 #include <cstddef>
-#include <cstring>
 #include <string>
 
 #include <trine/core/error.hpp>
@@ -15,36 +15,32 @@ namespace trine::detail {
 template <class Threads>
 inline constexpr int launched_threads = divide_up(Threads::threads, warp_size) * warp_size;
 
-inline constexpr int relay_words = 1024;
-
 // The shared memory of the collectives. A kernel that uses none of them does not pay for it.
-__device__ __forceinline__ unsigned* relay_room() {
-  __shared__ unsigned room[relay_words];
+__device__ __forceinline__ unsigned* exchange_room() {
+  __shared__ unsigned room[gpu_tuning::exchange_words];
   return room;
 }
 
 // Every thread leaves its value in slot `to`, unless that is negative, and gets what slot `from`
 // holds, or keeps its own if that is negative.
 template <int SlotCount, class T>
-__device__ __forceinline__ T relay(T value, int to, int from) {
-  constexpr int count = static_cast<int>((sizeof(T) + 3) / 4);
-  constexpr int at_once = lesser(count, relay_words / SlotCount);
-  unsigned* room = relay_room();
-  unsigned words[count];
-  words[count - 1] = 0;
-  memcpy(words, &value, sizeof(T));
-#pragma unroll(count <= 16 ? count : 1)
+__device__ __forceinline__ T block_exchange(T value, int to, int from) {
+  constexpr int count = Words<T>::count;
+  constexpr int at_once = lesser(count, gpu_tuning::exchange_words / SlotCount);
+  unsigned* room = exchange_room();
+  Words<T> words(value);
+#pragma unroll(Words<T>::unrolled)
   for (int first = 0; first < count; first += at_once) {
     for (int i = 0; i < at_once && first + i < count; ++i) {
-      if (to >= 0) room[i * SlotCount + to] = words[first + i];
+      if (to >= 0) room[i * SlotCount + to] = words.at[first + i];
     }
     __syncthreads();
     for (int i = 0; i < at_once && first + i < count; ++i) {
-      if (from >= 0) words[first + i] = room[i * SlotCount + from];
+      if (from >= 0) words.at[first + i] = room[i * SlotCount + from];
     }
     __syncthreads();
   }
-  memcpy(&value, words, sizeof(T));
+  words.copy_to(value);
   return value;
 }
 
@@ -83,7 +79,7 @@ class CudaTeam {
   template <class T, class Op, class F>
   __device__ __forceinline__ static T reduce(const BlockBounds& box, const Op& op, const F& value) {
     T own = gather<T>(box, value);
-    return climb<false>(op, box.size(), own);
+    return block_tree<false>(op, box.size(), own);
   }
 
   template <bool Exclusive, class T, class Op, class F, class Result>
@@ -91,9 +87,10 @@ class CudaTeam {
                                               const T& initial, const F& value,
                                               Slots<Result>& result) {
     T prefix = gather<T>(box, value);
-    climb<true>(op, box.size(), prefix);
+    block_tree<true>(op, box.size(), prefix);
     const int source = is_in(box) ? self().number_in(box.extents) - (Exclusive ? 1 : 0) : -1;
-    if (Exclusive || has_gaps(box)) prefix = relay<launched>(prefix, number(), source);
+    if (Exclusive || has_gaps(box))
+      prefix = detail::block_exchange<launched>(prefix, number(), source);
     if (source < 0) return;
     result.value =
         detail::convert<Result>(Exclusive ? static_cast<T>(op(initial, prefix)) : prefix);
@@ -103,7 +100,8 @@ class CudaTeam {
   __device__ __forceinline__ static T broadcast(Thread source, const F& value) {
     enter();
     const bool sends = number() == Threads::number(source);
-    return relay<1>(sends ? static_cast<T>(value(source)) : T{}, sends ? 0 : -1, 0);
+    return detail::block_exchange<1>(sends ? static_cast<T>(value(source)) : T{}, sends ? 0 : -1,
+                                     0);
   }
 
   template <class F>
@@ -117,7 +115,8 @@ class CudaTeam {
                                                                     const F& flag) {
     enter();
     const unsigned own = __ballot_sync(all_lanes, is_in(box) && flag(self()));
-    const unsigned word = relay<warps>(own, lane() == 0 ? warp() : -1, lane() % warps);
+    const unsigned word =
+        detail::block_exchange<warps>(own, own_lane() == 0 ? own_warp() : -1, own_lane() % warps);
     Ballot<Threads::threads> result;
 #pragma unroll
     for (int i = 0; i < warps; ++i) result.words[i] = shuffle(word, i);
@@ -129,8 +128,6 @@ class CudaTeam {
   static constexpr int warps = launched / warp_size;
 
   __device__ __forceinline__ static int number() { return static_cast<int>(threadIdx.x); }
-  __device__ __forceinline__ static int lane() { return static_cast<int>(threadIdx.x % warp_size); }
-  __device__ __forceinline__ static int warp() { return static_cast<int>(threadIdx.x / warp_size); }
 
   __device__ __forceinline__ static Thread self() {
     __builtin_assume(threadIdx.x < launched);
@@ -156,36 +153,36 @@ class CudaTeam {
     enter();
     const T own = is_in(box) ? detail::convert<T>(value(self())) : T{};
     if (!has_gaps(box)) return own;
-    return relay<launched>(own, is_in(box) ? self().number_in(box.extents) : -1,
-                           number() < box.size() ? number() : -1);
+    return detail::block_exchange<launched>(own, is_in(box) ? self().number_in(box.extents) : -1,
+                                            number() < box.size() ? number() : -1);
   }
 
-  // One level of a scan over the lanes: `value`, at `place`, takes in the node to its left.
-  template <class T, class Op>
-  __device__ __forceinline__ static void take_left(const Op& op, const T& prefixes, int half,
-                                                   int place, bool present, T& value) {
-    const T left = shuffle(prefixes, (place & -2 * half) + half - 1);
-    if (present && (place & half) != 0) value = op(left, value);
-  }
-
-  // Returns the tree of tree.hpp over the first `count` threads' values. With `Prefixes`, each
-  // value becomes the tree over those up to it.
+  // Returns the tree of order/tree.hpp over the first `count` threads' values. With `Prefixes`,
+  // each value becomes the tree over those up to it.
   template <bool Prefixes, class T, class Op>
-  __device__ __forceinline__ static T climb(const Op& op, int count, T& value) {
+  __device__ __forceinline__ static T block_tree(const Op& op, int count, T& value) {
+    constexpr int thread_levels = std::bit_width(unsigned{Threads::threads} - 1);
     const bool present = number() < count;
-#pragma unroll
-    for (int half = 1; half < lesser(Threads::threads, warp_size); half *= 2) {
-      take_left(op, value, half, lane(), present, value);
-    }
+    detail::warp_scan(op, value, 0, lesser(thread_levels, lane_levels), present);
+
+    // Every warp gets the totals of all, one for each lane.
     const int last_warp = (count - 1) / warp_size;
-    const bool ends_warp = present && (lane() == warp_size - 1 || number() == count - 1);
-    T totals = relay<warps>(value, ends_warp ? warp() : -1, lane() <= last_warp ? lane() : -1);
-#pragma unroll
-    for (int half = 1; half < warps; half *= 2) {
-      if constexpr (Prefixes) take_left(op, totals, half, warp(), present, value);
-      take_left(op, totals, half, lane(), lane() <= last_warp, totals);
-    }
-    return shuffle(totals, last_warp);
+    const bool has_total = own_lane() <= last_warp;
+    const bool ends_warp = present && (own_lane() == last_lane || number() == count - 1);
+    T totals = detail::block_exchange<warps>(value, ends_warp ? own_warp() : -1,
+                                             has_total ? own_lane() : -1);
+
+    // It scans them, and on the way its own values take in the nodes to their left.
+    detail::warp_tree(op, totals, 0, thread_levels - lane_levels,
+                      [&](int level, const T& /*left*/, [[maybe_unused]] const T& nodes) {
+                        if constexpr (Prefixes) {
+                          const T left =
+                              detail::shuffle(nodes, end_of_left_half(own_warp(), level));
+                          if (present && in_right_half(own_warp(), level)) value = op(left, value);
+                        }
+                        return has_total && in_right_half(own_lane(), level);
+                      });
+    return detail::shuffle(totals, last_warp);
   }
 };
 
@@ -220,7 +217,7 @@ inline void allow_shared_memory(const void* kernel, std::size_t bytes) {
 template <class Body>
 void cuda_for_each_block(Piece& piece, const Body& body) {
   constexpr std::size_t bytes = sizeof(typename Body::Shared);
-  if constexpr (bytes + relay_words * sizeof(unsigned) > 48 * 1024) {
+  if constexpr (bytes + gpu_tuning::exchange_words * sizeof(unsigned) > 48 * 1024) {
     allow_shared_memory(reinterpret_cast<const void*>(block_kernel<Body>), bytes);
   }
   launch(piece, block_kernel<Body>, body.grid.size(), launched_threads<typename Body::Threads>,

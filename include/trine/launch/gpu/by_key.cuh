@@ -38,7 +38,7 @@ __device__ __forceinline__ void write_groups(const NextKeys& next_keys, Buffer& 
     }
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
-      const unsigned slot = count + marks_below(ends[k]);
+      const unsigned slot = count + set_below(ends[k]);
       const T result = results.in_row(row + k);
       if ((ends[k] & own_bit) != 0) {
         values_to[slot] = result;
@@ -49,16 +49,19 @@ __device__ __forceinline__ void write_groups(const NextKeys& next_keys, Buffer& 
   }
 }
 
-// The chain's leaves are runs. With fewer than 64 registers the kernel spills.
+// The look-back's leaves are runs.
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
-__global__ void __maxnreg__(greater(GroupShape<Key, T>::registers, 64))
+__global__ void __maxnreg__(greater(GroupShape<Key, T>::registers,
+                                    gpu_tuning::least_by_key_registers))
     groups_kernel(const __grid_constant__ Ends ends, const __grid_constant__ NextKeys next_keys,
                   const __grid_constant__ Values values, const __grid_constant__ Op op,
-                  const __grid_constant__ Chain<Groups<T>> chain, Index ended_earlier, Key* keys_to,
-                  T* values_to) {
+                  const __grid_constant__ LookBack<Groups<T>> look_back, Index ended_earlier,
+                  Key* keys_to, T* values_to) {
   using Shape = GroupShape<Key, T>;
   constexpr int length = Shape::items;
-  const Index first = chain.part(own_warp(), lane_levels).first * length;
+  const Index first = look_back.part(own_warp(), lane_levels).first * length;
+
+  // Each warp loads its values, and votes on where groups end. Lane k keeps the ends of row k.
   WarpBuffer<T, Shape> results;
   load_rows<Shape>(values, first, results);
   unsigned row_ends = 0;
@@ -71,10 +74,11 @@ __global__ void __maxnreg__(greater(GroupShape<Key, T>::registers, 64))
       __shfl_sync(all_lanes, row_ends, start / warp_size) >> start % warp_size &
       (all_lanes >> (warp_size - length));
 
-  const Node run = chain.part(static_cast<int>(threadIdx.x), 0);
+  // Each thread combines the groups in its run, in place.
+  const Node run = look_back.part(static_cast<int>(threadIdx.x), 0);
   T* own = results.own_run();
   Groups<T> groups = zero_bytes<Groups<T>>();
-  if (chain.leaves.contains(run.first)) {
+  if (look_back.leaves.contains(run.first)) {
     const auto count =
         static_cast<int>(lesser(values.domain.positions.last - run.first * length, Index{length}));
     const auto extend = [&](int k) {
@@ -88,19 +92,20 @@ __global__ void __maxnreg__(greater(GroupShape<Key, T>::registers, 64))
       for (int k = 0; k < count; ++k) extend(k);
     }
     groups = groups_of_run(run_ends, count, groups.rest);
-  } else if (run.first < chain.leaves.first) {
-    groups = chain.carried_at(run.first);
+  } else if (run.first < look_back.leaves.first) {
+    groups = look_back.carried_at(run.first);
   }
 
+  // The look-back tells what the run's first group has in earlier runs, and how many have ended.
   const Adapted<JoinGroups, const Op&> join{{}, op};
-  const Groups<T> before = thread_prefix<Shape::warp_levels>(chain, join, run, groups).value;
+  const Groups<T> before = thread_prefix<Shape::warp_levels>(look_back, join, run, groups).value;
   if (run_ends != 0 && before.goes_on()) {
     T& result = own[__ffs(static_cast<int>(run_ends)) - 1];
     result = op(before.rest, result);
   }
   __syncwarp();
   const Index offset = greater(before.ended() - ended_earlier, Index{0});
-  // The warp's groups start where those of its first lane do.
+  // The warp writes its groups, which start where those of its first lane do.
   write_groups<Shape>(next_keys, results, first, row_ends, shuffle(keys_to + offset, 0),
                       shuffle(values_to + offset, 0));
 }
@@ -110,7 +115,7 @@ inline constexpr int group_tile_level = lane_levels + GroupShape<Key, T>::warp_l
 
 template <class Key, class T>
 std::size_t groups_scratch_bytes(Index runs, Index end) {
-  return Chain<Groups<T>>::scratch_bytes(runs, group_tile_level<Key, T>, end);
+  return LookBack<Groups<T>>::scratch_bytes(runs, group_tile_level<Key, T>, end);
 }
 
 // As cpu_reduce_groups, but the piece's result receives the table of the next carry.
@@ -120,9 +125,10 @@ void cuda_reduce_groups(Piece& piece, const Ends& ends, const NextKeys& next_key
                         const Carry<Groups<T>>& carry) {
   using Shape = GroupShape<Key, T>;
   const Index runs = divide_up(values.domain.positions.size(), Index{Shape::items});
-  const auto chain = Chain<Groups<T>>::open(piece, carry, runs, group_tile_level<Key, T>);
-  launch(piece, groups_kernel<Ends, NextKeys, Values, Op, Key, T>, chain.tiles(), Shape::threads, 0,
-         ends, next_keys, values, op, chain, carry.prefix().value.ended(), keys_to, values_to);
+  const auto look_back = LookBack<Groups<T>>::open(piece, carry, runs, group_tile_level<Key, T>);
+  launch(piece, groups_kernel<Ends, NextKeys, Values, Op, Key, T>, look_back.tiles(),
+         Shape::threads, 0, ends, next_keys, values, op, look_back, carry.prefix().value.ended(),
+         keys_to, values_to);
 }
 
 }  // namespace trine::detail

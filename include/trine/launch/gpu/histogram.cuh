@@ -9,8 +9,7 @@
 
 namespace trine::detail {
 
-inline constexpr int histogram_threads = 512;
-inline constexpr int most_shared_slots = 12288;
+using gpu_tuning::histogram_threads;
 
 using DeviceCount = unsigned long long;
 
@@ -55,6 +54,8 @@ __global__ void __launch_bounds__(histogram_threads)
   extern __shared__ unsigned histogram_slots[];
   const auto thread = static_cast<int>(threadIdx.x);
   const int slots = Shared ? binning.slot_count() : 0;
+
+  // Clear the block's counters, and count in them.
   for (int slot = thread; slot < slots; slot += histogram_threads) histogram_slots[slot] = 0;
   __syncthreads();
   visit_share(values, count, [&](T x) {
@@ -67,6 +68,8 @@ __global__ void __launch_bounds__(histogram_threads)
     }
   });
   __syncthreads();
+
+  // Add them to the call's.
   for (int slot = thread; slot < slots; slot += histogram_threads) {
     if (histogram_slots[slot] == 0) continue;
     const int bin = binning.bin_of_slot(slot, edges);
@@ -81,14 +84,12 @@ void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index co
   auto* counts =
       static_cast<DeviceCount*>(piece.outcome != nullptr ? piece.outcome : piece.scratch);
   auto* edges = reinterpret_cast<Computed<T>*>(static_cast<DeviceCount*>(piece.scratch) + bins);
-  launch(piece, prepare_bins_kernel<Computed<T>>, divide_up(bins, 64), 64, 0, binning, edges,
-         counts);
+  launch(piece, prepare_bins_kernel<Computed<T>>, divide_up(bins, gpu_tuning::bin_edge_threads),
+         gpu_tuning::bin_edge_threads, 0, binning, edges, counts);
 
-  // A block counts many more values than it has slots, and far fewer than would overflow one.
   const int slots = binning.slot_count();
-  const bool shared = slots <= most_shared_slots;
-  const Index share =
-      lesser(greater(count / 4096, shared ? 4096 + Index{16} * slots : 4096), Index{1} << 30);
+  const bool shared = slots <= gpu_tuning::most_shared_slots;
+  const Index share = gpu_tuning::values_per_histogram_block(count, shared ? slots : 0);
   launch(piece, shared ? histogram_kernel<T, true> : histogram_kernel<T, false>,
          divide_up(count, share), histogram_threads,
          shared ? static_cast<std::size_t>(slots) * sizeof(unsigned) : 0, binning, values, count,

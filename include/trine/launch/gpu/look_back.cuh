@@ -1,7 +1,8 @@
-// The prefixes of prefix.hpp in one GPU pass. Each block takes a tile and posts its node on a
-// board. The last tile of 32 posts their node one floor up, and so on. A block reads at most 31
-// posts on each floor and combines them in the order of the tree, so timing cannot change a bit.
-// A block waits only for blocks with lower numbers, which the GPU has started before it.
+// The prefixes of order/prefix.hpp in one GPU pass, by a decoupled look-back. Each block takes a
+// tile and publishes its node in a descriptor. The last tile of 32 publishes their node one tier
+// up, and so on. A block reads at most 31 descriptors of each tier and combines them in the order
+// of the tree, so timing cannot change a bit. It waits only for blocks with lower numbers, which
+// the GPU has started before it.
 #pragma once
 
 #include <cstddef>
@@ -12,50 +13,45 @@
 
 namespace trine::detail {
 
-// A value on the board. Each word has four of its bytes and a mark, so no fence is needed.
+// A published value. Each word has four of its bytes and a flag, so no fence is needed.
 template <class T>
-struct Post {
-  static constexpr int count = static_cast<int>((sizeof(T) + 3) / 4);
-  static constexpr unsigned long long mark = 1ULL << 32;
+struct Descriptor {
+  static constexpr unsigned long long ready = 1ULL << 32;
 
-  volatile unsigned long long words[count];
+  volatile unsigned long long words[Words<T>::count];
 
   __device__ __forceinline__ void write(const T& value) {
-    unsigned parts[count];
-    parts[count - 1] = 0;
-    memcpy(parts, &value, sizeof(T));
-#pragma unroll(count <= 16 ? count : 1)
-    for (int i = 0; i < count; ++i) words[i] = mark | parts[i];
+    const Words<T> parts(value);
+#pragma unroll(Words<T>::unrolled)
+    for (int i = 0; i < Words<T>::count; ++i) words[i] = ready | parts.at[i];
   }
 
   __device__ __forceinline__ void await(T& value) const {
-    unsigned parts[count];
+    Words<T> parts;
     for (;;) {
-      unsigned long long marked = mark;
-#pragma unroll(count <= 16 ? count : 1)
-      for (int i = 0; i < count; ++i) {
+      unsigned long long all_ready = ready;
+#pragma unroll(Words<T>::unrolled)
+      for (int i = 0; i < Words<T>::count; ++i) {
         const unsigned long long word = words[i];
-        marked &= word;
-        parts[i] = static_cast<unsigned>(word);
+        all_ready &= word;
+        parts.at[i] = static_cast<unsigned>(word);
       }
-      if (marked != 0) break;
-#if __CUDA_ARCH__ >= 700
-      __nanosleep(100);
-#endif
+      if (all_ready != 0) break;
+      __nanosleep(gpu_tuning::look_back_sleep_nanoseconds);
     }
-    memcpy(&value, parts, sizeof(T));
+    parts.copy_to(value);
   }
 };
 
-// The lanes of a warp hold neighbouring nodes. They climb to the node over 2^Levels of them, which
-// ends up in their last lane, and each keeps the left halves that it met for the way down.
+// The two sweeps of a scan over lanes that hold neighbouring nodes. The up-sweep leaves the node
+// over 2^Levels of them in their last lane, and each lane keeps the left halves that it met.
 template <class T, int Levels>
-class LaneTree {
+class WarpSweeps {
  public:
   // Only nodes that end inside `leaves`, or with them, are combined. One that ends earlier keeps
   // the value of the carried node that it lies in, and a later one is never used.
   template <class Op>
-  __device__ __forceinline__ T climb(const Op& op, Range leaves, Node node, T value) {
+  __device__ __forceinline__ T up(const Op& op, Range leaves, Node node, T value) {
     constexpr int lanes = 1 << Levels;
     const int index = own_lane() % lanes;
     const auto nodes_before = [&](Index position) {
@@ -64,24 +60,23 @@ class LaneTree {
     };
     const int first = nodes_before(leaves.first);
     const int last = nodes_before(leaves.last);
-#pragma unroll(unrolled)
-    for (int step = 0; step < Levels; ++step) {
-      const int end = index | ((2 << step) - 1);
-      const T left = shuffle(value, own_lane() - index + end - (1 << step));
-      halves_.values[step] = left;
-      if (index == end && first <= end && end < last) value = op(left, value);
-    }
+    detail::warp_tree<unrolled>(op, value, 0, Levels,
+                                [&](int step, const T& left, const T& /*own*/) {
+                                  halves_.values[step] = left;
+                                  const int end = index | ((2 << step) - 1);
+                                  return index == end && first <= end && end < last;
+                                });
     return value;
   }
 
   // From the prefix of the whole to that of the lane's node. The nodes that it takes in also go to
   // their levels in `table`, unless that is null.
   template <class Op>
-  __device__ __forceinline__ Prefix<T> descend(const Op& op, Prefix<T> prefix, int level,
-                                               T* table) const {
-#pragma unroll(unrolled)
+  __device__ __forceinline__ Prefix<T> down(const Op& op, Prefix<T> prefix, int level,
+                                            T* table) const {
+#pragma unroll(unrolled ? lane_levels : 1)
     for (int step = Levels - 1; step >= 0; --step) {
-      if (!is_upper(step)) continue;
+      if (!in_right_half(own_lane(), step)) continue;
       prefix = prefix.then(op, halves_.values[step]);
       if (table != nullptr) table[level + step] = halves_.values[step];
     }
@@ -89,11 +84,7 @@ class LaneTree {
   }
 
  private:
-  static constexpr int unrolled = sizeof(T) <= 64 ? lane_levels : 1;
-
-  __device__ __forceinline__ static bool is_upper(int step) {
-    return (own_lane() >> step & 1) != 0;
-  }
+  static constexpr bool unrolled = sizeof(T) <= gpu_tuning::most_unrolled_bytes;
 
   Uninitialised<T, greater(Levels, 1)> halves_;
 };
@@ -101,35 +92,36 @@ class LaneTree {
 // What the blocks of one launch share. The tiles cover the leaves and the position after them,
 // whose prefix is made of the nodes that the next piece needs.
 template <class T>
-struct Chain {
+struct LookBack {
   Range leaves;
   int tile_level;
-  Post<T>* board;
+  Descriptor<T>* descriptors;
   const T* carried;  // Carry::table at leaves.first
   T* handed_on;      // receives Carry::table at leaves.last, unless it is null
   Prefix<T> initial;
 
-  // Counts the posts that a floor may need.
-  __host__ __device__ static Index posts(Index leaf_count, int level) {
+  // Counts the descriptors that a tier may need.
+  __host__ __device__ static Index tier_size(Index leaf_count, int level) {
     return (leaf_count >> level) + 2;
   }
 
-  static std::size_t board_bytes(Index leaf_count, int tile_level) {
+  static std::size_t descriptor_bytes(Index leaf_count, int tile_level) {
     Index count = 0;
     for (int level = tile_level; level < 63; level += lane_levels) {
-      count += posts(leaf_count, level);
+      count += tier_size(leaf_count, level);
     }
-    return divide_up(static_cast<std::size_t>(count) * sizeof(Post<T>), alignof(T)) * alignof(T);
+    return divide_up(static_cast<std::size_t>(count) * sizeof(Descriptor<T>), alignof(T)) *
+           alignof(T);
   }
 
   // For a piece that ends at or before position `end`.
   static std::size_t scratch_bytes(Index leaf_count, int tile_level, Index end) {
-    return board_bytes(leaf_count, tile_level) + Carry<T>::table_bytes(end);
+    return descriptor_bytes(leaf_count, tile_level) + Carry<T>::table_bytes(end);
   }
 
   // Prepares the piece's scratch for `leaf_count` leaves after the carry.
-  static Chain open(Piece& piece, const Carry<T>& carry, Index leaf_count, int tile_level) {
-    const std::size_t bytes = board_bytes(leaf_count, tile_level);
+  static LookBack open(Piece& piece, const Carry<T>& carry, Index leaf_count, int tile_level) {
+    const std::size_t bytes = descriptor_bytes(leaf_count, tile_level);
     std::byte* carried = static_cast<std::byte*>(piece.scratch) + bytes;
     check_cuda(cudaMemsetAsync(piece.scratch, 0, bytes, piece.stream), "preparing a scan");
     if (carry.position() > 0) {
@@ -141,7 +133,7 @@ struct Chain {
     }
     return {{carry.position(), carry.position() + leaf_count},
             tile_level,
-            static_cast<Post<T>*>(piece.scratch),
+            static_cast<Descriptor<T>*>(piece.scratch),
             reinterpret_cast<const T*>(carried),
             static_cast<T*>(piece.result),
             carry.initial()};
@@ -179,19 +171,23 @@ struct Chain {
     __shared__ alignas(T) unsigned char room[warps * (sizeof(T) + sizeof(Prefix<T>))];
     T* values = reinterpret_cast<T*>(room);
     auto* prefixes = reinterpret_cast<Prefix<T>*>(values + warps);
-    if (own_lane() == warp_size - 1) values[own_warp()] = value;
+
+    // Collect the warps' nodes.
+    if (own_lane() == last_lane) values[own_warp()] = value;
     __syncthreads();
-    // One warp posts while another reads, so that no post waits for more than it is made of.
+    // The first warp publishes while the last looks back, so that no descriptor waits for more than
+    // it is made of.
     const Node node = part(own_lane() % warps, tile_level - WarpLevels);
-    LaneTree<T, WarpLevels> tree;
-    const auto climb = [&] { return tree.climb(op, leaves, node, values[own_lane() % warps]); };
-    if (own_warp() == 0) post(op, climb());
+    WarpSweeps<T, WarpLevels> sweeps;
+    const auto sweep_up = [&] { return sweeps.up(op, leaves, node, values[own_lane() % warps]); };
+    if (own_warp() == 0) publish(op, sweep_up());
     if (own_warp() == warps - 1) {
-      const Prefix<T> prefix = look_back(op);
-      climb();
+      const Prefix<T> prefix = tile_prefix(op);
+      // Come down from the tile's prefix to each warp's.
+      sweep_up();
       if (own_lane() < warps) {
         prefixes[own_lane()] =
-            needs(node) ? tree.descend(op, prefix, node.level, table_for(node)) : prefix;
+            needs(node) ? sweeps.down(op, prefix, node.level, table_for(node)) : prefix;
       }
     }
     __syncthreads();
@@ -199,13 +195,13 @@ struct Chain {
   }
 
  private:
-  __device__ __forceinline__ Post<T>& post_of(Node node) const {
+  __device__ __forceinline__ Descriptor<T>& descriptor_of(Node node) const {
     Index at = (node.first >> node.level) - (leaves.first >> node.level);
 #pragma unroll 1
     for (int level = tile_level; level < node.level; level += lane_levels) {
-      at += posts(leaves.size(), level);
+      at += tier_size(leaves.size(), level);
     }
-    return board[at];
+    return descriptors[at];
   }
 
   // The lane's node among the 32 of a level that include this block's tile.
@@ -223,27 +219,27 @@ struct Chain {
     if (node.range().last <= leaves.first) {
       value = carried_at(node.first);
     } else if (own_lane() < digit(node.level)) {
-      post_of(node).await(value);
+      descriptor_of(node).await(value);
     }
   }
 
-  // Posts the tile's node, which the last lane holds, and each higher one that the tile ends.
+  // Publishes the tile's node, which the last lane holds, and each higher one that the tile ends.
   template <class Op>
-  __device__ __forceinline__ void post(const Op& op, T value) const {
+  __device__ __forceinline__ void publish(const Op& op, T value) const {
     if (part(0, tile_level).range().last > leaves.last) return;
 #pragma unroll 1
     for (int level = tile_level;; level += lane_levels) {
-      if (own_lane() == warp_size - 1) post_of({part(0, 0).first, level}).write(value);
+      if (own_lane() == last_lane) descriptor_of({part(0, 0).first, level}).write(value);
       if (digit(level) != warp_size - 1) return;
       const Node node = neighbour(level);
       fetch(node, value);
-      value = LaneTree<T, lane_levels>().climb(op, leaves, node, value);
+      value = WarpSweeps<T, lane_levels>().up(op, leaves, node, value);
     }
   }
 
   // The prefix of the tile, in every lane.
   template <class Op>
-  __device__ __forceinline__ Prefix<T> look_back(const Op& op) const {
+  __device__ __forceinline__ Prefix<T> tile_prefix(const Op& op) const {
     const Node tile = part(0, tile_level);
     Prefix<T> prefix = initial;
     if (tile.first == 0) return prefix;
@@ -254,9 +250,9 @@ struct Chain {
       const Node node = neighbour(level);
       T value = prefix.value;
       fetch(node, value);
-      LaneTree<T, lane_levels> tree;
-      tree.climb(op, {leaves.first, tile.first}, node, value);
-      if (own_lane() == digit(level)) prefix = tree.descend(op, prefix, level, table_for(tile));
+      WarpSweeps<T, lane_levels> sweeps;
+      sweeps.up(op, {leaves.first, tile.first}, node, value);
+      if (own_lane() == digit(level)) prefix = sweeps.down(op, prefix, level, table_for(tile));
       prefix = {shuffle(prefix.value, digit(level)), true};
     }
     return prefix;
@@ -265,12 +261,13 @@ struct Chain {
 
 // The prefix of the node that each thread holds. Every thread of the block must call it, once.
 template <int WarpLevels, class T, class Op>
-__device__ __forceinline__ Prefix<T> thread_prefix(const Chain<T>& chain, const Op& op, Node node,
-                                                   const T& value) {
-  LaneTree<T, lane_levels> tree;
+__device__ __forceinline__ Prefix<T> thread_prefix(const LookBack<T>& look_back, const Op& op,
+                                                   Node node, const T& value) {
+  WarpSweeps<T, lane_levels> sweeps;
   const Prefix<T> prefix =
-      chain.template warp_prefix<WarpLevels>(op, tree.climb(op, chain.leaves, node, value));
-  return chain.needs(node) ? tree.descend(op, prefix, node.level, chain.table_for(node)) : prefix;
+      look_back.template warp_prefix<WarpLevels>(op, sweeps.up(op, look_back.leaves, node, value));
+  return look_back.needs(node) ? sweeps.down(op, prefix, node.level, look_back.table_for(node))
+                               : prefix;
 }
 
 }  // namespace trine::detail

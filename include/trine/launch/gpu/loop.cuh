@@ -12,7 +12,7 @@
 
 namespace trine::detail {
 
-inline constexpr int loop_threads = 256;
+using gpu_tuning::loop_threads;
 
 // Runs the body at several positions: all loads, then all calls, then all stores.
 template <class Body, int... K>
@@ -66,9 +66,8 @@ __device__ __forceinline__ void run_strided(const Body& body, Position position,
 
 // How many elements a thread takes in a large call.
 template <class Body>
-inline constexpr int elements_per_thread = sizeof(typename Body::Item) > 256
-                                               ? 1
-                                               : (Body::has_edges&& Body::rank > 1 ? 8 : 4);
+inline constexpr int elements_per_thread = gpu_tuning::elements_per_thread(
+    sizeof(typename Body::Item), (Body::has_edges && Body::rank > 1));
 
 template <class Body>
 __global__ void __launch_bounds__(loop_threads)
@@ -144,6 +143,8 @@ template <class Body>
 __global__ void __launch_bounds__(loop_threads)
     tiled_kernel(const __grid_constant__ Body body, int count, const Tiling tiling) {
   constexpr int last_axis = Body::rank - 1;
+
+  // Find the thread's column, first line and plane from the number of its tile.
   const unsigned row_of_tiles = blockIdx.x / tiling.across;
   unsigned slab = Body::rank == 3 ? row_of_tiles / tiling.down : 0;
   Position position;
@@ -159,6 +160,8 @@ __global__ void __launch_bounds__(loop_threads)
     if (position.at[0] >= tiling.planes.last) return;
   }
   if (position.at[last_axis] >= body.domain.extents[last_axis]) return;
+
+  // Run its lines. A stencil first cuts them to the piece, and asks for the rows of a later tile.
   if constexpr (Body::has_edges) {
     const Range lines = intersection({line, line + count}, tiling.lines);
     if (lines.empty()) return;
@@ -179,40 +182,55 @@ inline Index threads_for(Index wanted, Index most) {
   return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(lesser(wanted, most))));
 }
 
+// The threads of a tile: columns first, so that loads coalesce, and then groups of lines and
+// planes. `depth` planes are kept for the last.
+inline dim3 tile_threads(Index columns, Index groups, Index planes, Index depth) {
+  constexpr Index cuda_most_z = 64;
+  const Index x = threads_for(columns, loop_threads / greater(depth, Index{groups > 1 ? 2 : 1}));
+  const Index y = threads_for(groups, loop_threads / (x * depth));
+  const Index z = threads_for(planes, lesser(loop_threads / (x * y), cuda_most_z));
+  return {static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)};
+}
+
+// A stencil's tiles line up with its first inner line, so that the groups after it are whole.
+inline Index first_tile_line(Index first_line, Index first_inner_line, int count) {
+  const Index outer = first_inner_line - first_line;
+  return first_line - (outer > 0 ? (count - outer % count) % count : 0);
+}
+
+inline Index prefetch_rows(Index row_size) {
+  return greater(gpu_tuning::prefetch_elements / row_size, gpu_tuning::least_prefetch_rows);
+}
+
 template <class Body>
 void launch_tiled(Piece& piece, const Body& body, int count) {
   const Index columns = body.domain.extents[Body::rank - 1];
   const Range planes = Body::rank == 3 ? piece.rows : Range{0, 1};
   const Range lines = Body::rank == 3 ? Range{0, body.domain.extents[1]} : piece.rows;
   const Index size = body.domain.positions.size();
-  // A stencil on a volume is bound by its set-up and by the cache. So a thread takes two groups,
-  // and a block several planes.
-  constexpr bool deep = Body::has_edges && Body::rank == 3;
-  if (deep && size >= 16 * many_elements) count *= 2;
-  const Index depth = deep ? threads_for(planes.size(), 4) : 1;
-  // A stencil's tiles line up with its first inner line, so that the groups after it are whole.
-  const Index outer = body.domain.interior.axes[Body::rank - 2].first - lines.first;
-  const Index start = lines.first - (outer > 0 ? (count - outer % count) % count : 0);
-  const Index groups = divide_up(lines.last - start, Index{count});
 
-  const Index x = threads_for(columns, loop_threads / greater(depth, Index{groups > 1 ? 2 : 1}));
-  const Index y = threads_for(groups, loop_threads / (x * depth));
-  const Index z = threads_for(planes.size(), lesser(loop_threads / (x * y), Index{64}));
-  const Index across = divide_up(columns, x);
-  const Index down = divide_up(groups, y);
-  const Index slabs = divide_up(planes.size(), z);
-  const Index ahead = greater(many_elements / (size / piece.rows.size()), Index{2});
-  launch(piece, tiled_kernel<Body>, across * down * slabs,
-         dim3(static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)), 0,
-         body, count,
-         Tiling{planes, lines, math::Divisor<unsigned>(across), math::Divisor<unsigned>(down),
-                static_cast<unsigned>(slabs), start, ahead});
+  constexpr bool volume_stencil = Body::has_edges && Body::rank == 3;
+  if (volume_stencil && size >= gpu_tuning::large_volume) count *= 2;
+  const Index depth = volume_stencil ? threads_for(planes.size(), gpu_tuning::stencil_planes) : 1;
+
+  const Index start =
+      first_tile_line(lines.first, body.domain.interior.axes[Body::rank - 2].first, count);
+  const Index groups = divide_up(lines.last - start, Index{count});
+  const dim3 threads = tile_threads(columns, groups, planes.size(), depth);
+
+  const Index across = divide_up(columns, Index{threads.x});
+  const Index down = divide_up(groups, Index{threads.y});
+  const Index slabs = divide_up(planes.size(), Index{threads.z});
+  detail::launch(
+      piece, tiled_kernel<Body>, across * down * slabs, threads, 0, body, count,
+      Tiling{planes, lines, math::Divisor<unsigned>(across), math::Divisor<unsigned>(down),
+             static_cast<unsigned>(slabs), start, prefetch_rows(size / piece.rows.size())});
 }
 
 template <class Body>
 void cuda_for_each(Piece& piece, const Body& body) {
   const Index size = body.domain.positions.size();
-  const int count = size >= many_elements ? elements_per_thread<Body> : 1;
+  const int count = size >= gpu_tuning::many_elements ? elements_per_thread<Body> : 1;
   if constexpr (Body::rank == 1 || Body::flattens) {
     if (body.domain.flat) {
       launch(piece, flat_kernel<Body>, divide_up(size, Index{loop_threads} * count), loop_threads,

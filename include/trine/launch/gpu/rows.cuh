@@ -5,25 +5,23 @@
 // Then a row is fewer than chunk_size chunks of each level, which some lanes of a warp combine.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 
 #include <trine/launch/gpu/launch.cuh>
-#include <trine/launch/gpu/look_back.cuh>
 #include <trine/order/short_tree.hpp>
 
 namespace trine::detail {
 
-inline constexpr int row_tree_threads = 128;
-inline constexpr int row_tree_warps = row_tree_threads / warp_size;
+inline constexpr int row_tree_warps = gpu_tuning::row_threads / warp_size;
 
 template <class T>
 struct RowTreeShape {
-  static constexpr int item_levels = sizeof(T) <= 4 ? 3 : (sizeof(T) <= 16 ? 2 : 0);
-  static constexpr int chunk_levels = item_levels + 8;
+  static constexpr int item_levels = gpu_tuning::row_item_levels(sizeof(T));
+  static constexpr int chunk_levels = item_levels + lane_levels + gpu_tuning::chunk_step_levels;
   static constexpr int chunk_size = 1 << chunk_levels;
-  // The neighbouring values that a lane takes. Chunks keep the memory busier with fewer.
   static constexpr int items = 1 << item_levels;
-  static constexpr int chunk_items = lesser(items, 4);
+  static constexpr int chunk_items = lesser(items, gpu_tuning::most_chunk_items);
 
   // The chunks of all levels are stored in a row. This many come before those of `level`.
   TRINE_HD static Index chunks_before(int level, Index values) {
@@ -37,47 +35,46 @@ __device__ __forceinline__ Index warp_in_grid() {
   return Index{blockIdx.x} * row_tree_warps + own_warp();
 }
 
-// A team is `lanes` neighbouring lanes. Gives all of them the tree over the values of the first
+// A team is 2^levels neighbouring lanes. Gives all of them the tree over the values of the first
 // `holders`. Like the two below, it must be called by the whole warp.
-template <class T, class Op>
-__device__ __forceinline__ T fold_team(const Op& op, T value, int holders, int lanes) {
-  const int lane = own_lane();
-  const int rank = lane & (lanes - 1);
-  for (int bit = 1; bit < lanes; bit *= 2) {
-    const T right = shuffle(value, lane ^ bit);
-    if ((rank & (2 * bit - 1)) == 0 && rank + bit < holders) value = op(value, right);
-  }
-  return shuffle(value, lane - rank);
+template <bool Unrolled, class T, class Op>
+__device__ __forceinline__ T reduce_team(const Op& op, T value, int holders, int levels) {
+  const int place = own_lane() & ((1 << levels) - 1);
+  detail::warp_scan<Unrolled>(op, value, 0, levels, place < holders);
+  return detail::shuffle(value, own_lane() - place + lesser(holders, 1 << levels) - 1);
 }
 
 // Over `count` leaves from `first`, as far as the team's lanes reach.
-template <int Items, class T, class Op, class Leaf>
-__device__ __forceinline__ T team_tree(const Op& op, const Leaf& leaf, int first, int count,
-                                       int lanes) {
-  const int before = (own_lane() & (lanes - 1)) * Items;
-  T value = zero_bytes<T>();
+template <int Items, bool Unrolled, class T, class Op, class Leaf>
+__device__ __forceinline__ T reduce_in_team(const Op& op, const Leaf& leaf, int first, int count,
+                                            int levels) {
+  const int before = (own_lane() & ((1 << levels) - 1)) * Items;
+  T value = detail::zero_bytes<T>();
   if (before < count) {
-    value = short_tree<Items, T>(
+    value = detail::short_tree<Items, T>(
         op, [&](int i) { return leaf(first + before + i); }, lesser(count - before, Items));
   }
-  return fold_team(op, value, divide_up(count, Items), lanes);
+  return detail::reduce_team<Unrolled>(op, value, divide_up(count, Items), levels);
 }
 
-// Over 1 to chunk_size leaves.
+// Over 1 to chunk_size leaves. Lane k keeps the node of step k, and the lanes then join those.
 template <int Items, class T, class Op, class Leaf>
-__device__ __forceinline__ T warp_tree(const Op& op, const Leaf& leaf, int count) {
+__device__ __forceinline__ T reduce_in_warp(const Op& op, const Leaf& leaf, int count) {
   constexpr int step_size = warp_size * Items;
   constexpr int most_steps = RowTreeShape<T>::chunk_size / step_size;
+  constexpr bool unrolled = sizeof(T) <= gpu_tuning::most_unrolled_bytes;
   const int steps = divide_up(count, step_size);
-  T kept = zero_bytes<T>();
+  T kept = detail::zero_bytes<T>();
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     const int first = step * step_size;
-    const T value = team_tree<Items, T>(op, leaf, first, count - first, warp_size);
+    const T value =
+        detail::reduce_in_team<Items, unrolled, T>(op, leaf, first, count - first, lane_levels);
     if (steps == 1) return value;
     if (own_lane() % most_steps == step) kept = value;
   }
-  return fold_team(op, kept, steps, most_steps);
+  constexpr int step_levels = std::countr_zero(unsigned{most_steps});
+  return detail::reduce_team<unrolled>(op, kept, steps, step_levels);
 }
 
 // `Cursor` is one from rows.hpp. Positions count from the first value that the piece may touch.
@@ -122,11 +119,13 @@ struct RowTrees {
     if (value >= cursor.placed.last) return;
     const Range span = cursor.span(row_at(value));
     if (!cursor.holds(span) || !span.contains(value)) return;
+
+    // Chunks count from the start of their row, and only whole ones are computed.
     const Index start = value - ((value - span.first) & (size - 1));
     if (start + size > span.last) return;
     const Index position = start - cursor.placed.first;
     const auto over = [&](const auto& leaf) {
-      return warp_tree<Shape::chunk_items, T>(op, leaf, Shape::chunk_size);
+      return detail::reduce_in_warp<Shape::chunk_items, T>(op, leaf, Shape::chunk_size);
     };
     const T tree =
         level == 1 ? over(values_at(position)) : over(Strided<T, T>{chunk_at(level - 1, position)});
@@ -138,13 +137,14 @@ struct RowTrees {
     int count = static_cast<int>(size % Shape::chunk_size);
     bool started = count > 0;
     T tree = zero_bytes<T>();
-    if (started) tree = warp_tree<Shape::items, T>(op, values_at(position + size - count), count);
+    if (started)
+      tree = detail::reduce_in_warp<Shape::items, T>(op, values_at(position + size - count), count);
     for (int level = 1; (size >>= Shape::chunk_levels) != 0; ++level) {
       count = static_cast<int>(size % Shape::chunk_size);
       if (count == 0) continue;
       const T* nodes = chunk_at(level, position) + (size - count);
       const T rest = tree;
-      tree = warp_tree<Shape::items, T>(
+      tree = detail::reduce_in_warp<Shape::items, T>(
           op, [&](int i) { return i < count ? nodes[i] : rest; }, count + (started ? 1 : 0));
       started = true;
     }
@@ -158,18 +158,21 @@ struct RowTrees {
     bool waiting = size > 0;
     T own = zero_bytes<T>();
 #pragma unroll 1
-    for (int lanes = 1; lanes < warp_size; lanes *= 4) {
+    for (int levels = 0; levels < lane_levels; levels += gpu_tuning::team_growth_levels) {
+      const int lanes = 1 << levels;
       const unsigned team = ((1U << lanes) - 1) << (lane & -lanes);
       while (const unsigned fit =
                  __ballot_sync(all_lanes, waiting && size <= lanes * Shape::items)) {
         const int served = __ffs(static_cast<int>(fit & team)) - 1;
         const int count = shuffle(static_cast<int>(size), served);
-        const T tree = team_tree<Shape::items, T>(op, values_at(shuffle(position, served)), 0,
-                                                  served < 0 ? 0 : count, lanes);
+        const T tree = detail::reduce_in_team<Shape::items, false, T>(
+            op, values_at(shuffle(position, served)), 0, served < 0 ? 0 : count, levels);
         if (lane == served) own = tree;
         waiting = waiting && lane != served;
       }
     }
+
+    // The whole warp takes each row that is left.
     for (unsigned left = __ballot_sync(all_lanes, waiting); left != 0; left &= left - 1) {
       const int served = __ffs(static_cast<int>(left)) - 1;
       const T tree = long_row(shuffle(position, served), shuffle(size, served));
@@ -180,13 +183,13 @@ struct RowTrees {
 };
 
 template <class Trees>
-__global__ void __launch_bounds__(row_tree_threads)
+__global__ void __launch_bounds__(gpu_tuning::row_threads)
     chunks_kernel(const __grid_constant__ Trees trees, int level) {
   trees.compute_chunk(level, warp_in_grid());
 }
 
 template <class Trees, class Y, class T = typename Trees::Value>
-__global__ void __launch_bounds__(row_tree_threads)
+__global__ void __launch_bounds__(gpu_tuning::row_threads)
     rows_kernel(const __grid_constant__ Trees trees, const __grid_constant__ T identity,
                 int rows_per_warp, Y* y) {
   const Index row = trees.rows.first + warp_in_grid() * rows_per_warp + own_lane();
@@ -209,15 +212,16 @@ void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Curso
   const Index values = cursor.placed.size();
   for (int level = 1; (cursor.longest() >> (level * levels)) != 0; ++level) {
     launch(piece, chunks_kernel<Trees>,
-           divide_up(values >> (level * levels), Index{row_tree_warps}), row_tree_threads, 0, trees,
-           level);
+           divide_up(values >> (level * levels), Index{row_tree_warps}), gpu_tuning::row_threads, 0,
+           trees, level);
   }
   // A warp takes fewer rows if they are few and long, so that there are warps to fill the card.
   const Index rows = piece.rows.size();
-  const Index wanted = greater(rows >> 16, Trees::Shape::chunk_size / (values / rows + 1));
+  const Index wanted =
+      greater(rows / gpu_tuning::row_warps_wanted, Trees::Shape::chunk_size / (values / rows + 1));
   const Index rows_per_warp = lesser(greater(wanted, Index{1}), Index{warp_size});
   launch(piece, rows_kernel<Trees, Y>, divide_up(rows, rows_per_warp * row_tree_warps),
-         row_tree_threads, 0, trees, identity, static_cast<int>(rows_per_warp), y);
+         gpu_tuning::row_threads, 0, trees, identity, static_cast<int>(rows_per_warp), y);
 }
 
 }  // namespace trine::detail

@@ -9,42 +9,45 @@ namespace trine::detail {
 template <class T>
 using SelectShape = TileShape<run_level(sizeof(T)), Index>;
 
-// The chain counts marks, and its leaves are the piece's positions counted from 0.
+// The look-back counts marks, and its leaves are the piece's positions counted from 0.
 template <class Body, class T>
 __global__ void __maxnreg__(SelectShape<T>::registers)
-    select_kernel(const __grid_constant__ Body body, const __grid_constant__ Chain<Index> chain,
-                  T* to, Index* total) {
+    select_kernel(const __grid_constant__ Body body,
+                  const __grid_constant__ LookBack<Index> look_back, T* to, Index* total) {
   using Shape = SelectShape<T>;
-  const Node rows = chain.part(own_warp(), Shape::item_levels + lane_levels);
+  const Node rows = look_back.part(own_warp(), Shape::item_levels + lane_levels);
+
+  // Each warp packs the marked elements of its rows in shared memory.
   WarpBuffer<T, Shape> buffer;
   int count = 0;
   visit_rows<Shape>(body, body.domain.positions.first + rows.first,
                     [&](int /*row*/, const Marked<T>* element) {
                       const bool is_marked = element != nullptr && element->is_marked;
                       const unsigned marks = __ballot_sync(all_lanes, is_marked);
-                      if (is_marked) buffer[count + marks_below(marks)] = element->value;
+                      if (is_marked) buffer[count + set_below(marks)] = element->value;
                       count += __popc(marks);
                     });
+  // The look-back tells how many come before them, which is where they go.
   const auto add = [](Index a, Index b) { return a + b; };
-  const Index before = chain.template warp_prefix<Shape::warp_levels>(add, count).value;
-  if (!chain.needs(rows)) return;
+  const Index before = look_back.template warp_prefix<Shape::warp_levels>(add, count).value;
+  if (!look_back.needs(rows)) return;
   buffer.copy_to(to + before, count);
-  if (own_lane() == 0 && rows.range().contains(chain.leaves.last)) *total = before + count;
+  if (own_lane() == 0 && rows.range().contains(look_back.leaves.last)) *total = before + count;
 }
 
 template <class T>
 std::size_t select_scratch_bytes(Index count) {
-  return Chain<Index>::scratch_bytes(count, SelectShape<T>::level, 0);
+  return LookBack<Index>::scratch_bytes(count, SelectShape<T>::level, 0);
 }
 
 // The body gives Marked<T>. The piece's result receives the count.
 template <class Body, class T>
 void cuda_select(Piece& piece, const Body& body, T* to) {
-  auto chain = Chain<Index>::open(piece, Carry<Index>({0, true}), body.domain.positions.size(),
-                                  SelectShape<T>::level);
-  Index* total = std::exchange(chain.handed_on, nullptr);
-  launch(piece, select_kernel<Body, T>, chain.tiles(), SelectShape<T>::threads, 0, body, chain, to,
-         total);
+  auto look_back = LookBack<Index>::open(piece, Carry<Index>({0, true}),
+                                         body.domain.positions.size(), SelectShape<T>::level);
+  Index* total = std::exchange(look_back.handed_on, nullptr);
+  launch(piece, select_kernel<Body, T>, look_back.tiles(), SelectShape<T>::threads, 0, body,
+         look_back, to, total);
 }
 
 }  // namespace trine::detail

@@ -127,9 +127,9 @@ void call_cub(Stream stream, const Call& call) {
   check_cuda(status, "sorting");
 }
 
-// The radix sort keeps a tile of values in shared memory, which bounds their size.
 template <class Order, class K, class V>
-inline constexpr bool sorts_by_radix = is_radix_order<Order> && Records<K, V>::value_bytes <= 32;
+inline constexpr bool sorts_by_radix =
+    is_radix_order<Order> && Records<K, V>::value_bytes <= gpu_tuning::most_radix_value_bytes;
 
 template <class T>
 cudaError_t bring_home(const cub::DoubleBuffer<T>& buffers, Index count, Stream stream) {

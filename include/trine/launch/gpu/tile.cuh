@@ -14,21 +14,13 @@ namespace trine::detail {
 template <int ItemLevels, class T>
 struct TileShape {
   static constexpr int item_levels = ItemLevels;
-  static constexpr int warp_levels = sizeof(T) <= 2048 ? 3 : 0;  // bounded by shared memory
+  static constexpr int warp_levels = gpu_tuning::scan_warp_levels(sizeof(T));
   static constexpr int level = item_levels + lane_levels + warp_levels;
   static constexpr int items = 1 << item_levels;
   static constexpr int warps = 1 << warp_levels;
   static constexpr int threads = warps * warp_size;
-  // A tile spends most of its life waiting, so speed comes from how many are under way. With 40
-  // registers, shared memory sets that number.
-  static constexpr int registers =
-      item_levels == 5 ? 40 : (item_levels == 4 ? 48 : (item_levels > 0 ? 80 : 255));
+  static constexpr int registers = gpu_tuning::scan_registers(item_levels);
 };
-
-// How many lower lanes have their bit set.
-__device__ __forceinline__ int marks_below(unsigned marks) {
-  return __popc(marks & ((1U << own_lane()) - 1));
-}
 
 // A warp's elements in shared memory. Padding keeps both rows and runs free of bank conflicts.
 template <class T, class Shape, int Items = Shape::items>
@@ -91,8 +83,8 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
   const Index own = first + own_lane();
   if (Shape::items > 1 && body.domain.positions.contains(all) &&
       (!Body::has_edges || body.domain.interior.axes[0].contains(all))) {
-    // Locating a position of a higher rank takes much code.
-    constexpr int batch = lesser(Shape::items, Body::rank == 1 ? 16 : 4);
+    // All rows are inside the piece and away from its edges, so several load at once.
+    constexpr int batch = lesser(Shape::items, gpu_tuning::rows_loaded_together(Body::rank));
 #pragma unroll 1
     for (int row = 0; row < Shape::items; row += batch) {
       Position positions[batch];

@@ -16,10 +16,10 @@ namespace trine::detail {
 // Powers of two, as exponents.
 template <class T>
 struct TreeShape {
-  static constexpr int lane_levels = 5;
-  static constexpr int warp_levels = sizeof(T) <= 4096 ? 3 : 0;  // bounded by shared memory
-  static constexpr int item_levels = sizeof(T) <= 8 ? 3 : (sizeof(T) <= 64 ? 2 : 0);
-  static constexpr int threads = 1 << (lane_levels + warp_levels);
+  static constexpr int warp_levels = gpu_tuning::tree_warp_levels(sizeof(T));
+  static constexpr int item_levels = gpu_tuning::tree_item_levels(sizeof(T));
+  static constexpr int warps = 1 << warp_levels;
+  static constexpr int threads = warps * warp_size;
   static constexpr int items = 1 << item_levels;
 };
 
@@ -72,50 +72,41 @@ struct StoredNodes {
   }
 };
 
-// Combines `own` with what the lane across `bit` sends, the lower lane's on the left.
-template <class T, class Op>
-__device__ __forceinline__ T exchange(const Op& op, const T& own, const T& sent, int lane,
-                                      int bit) {
-  const T other = shuffle(sent, lane ^ bit);
-  const bool upper = (lane & bit) != 0;
-  // Copies, since a choice between references would put both values in memory.
-  T left = own;
-  T right = other;
-  if (upper) {
-    left = other;
-    right = own;
-  }
-  return op(left, right);
-}
-
-// The node over Count rows of 32 values, where each lane holds one value of every row. Each step
-// halves the rows that a lane carries, which takes far fewer shuffles than row by row.
-template <int Count, class T, class Op>
-__device__ __forceinline__ T fold_rows(const Op& op, T* values, int lane) {
+// The node over 2^Levels rows of 32 values, in the last lane. Each lane holds one value of every
+// row.
+template <int Levels, class T, class Op>
+__device__ __forceinline__ T reduce_warp_rows(const Op& op, T* values) {
+  // Neighbouring lanes trade half of their rows and join what they then have of each. That takes
+  // far fewer shuffles than row by row.
 #pragma unroll
-  for (int bit = 1; bit < Count; bit *= 2) {
-    const bool upper = (lane & bit) != 0;
+  for (int level = 0; level < Levels; ++level) {
+    const bool right = in_right_half(own_lane(), level);
 #pragma unroll
-    for (int k = 0; k < Count / (2 * bit); ++k) {
-      T kept = values[2 * k];
-      T sent = values[2 * k + 1];
-      if (upper) {
-        kept = values[2 * k + 1];
-        sent = values[2 * k];
+    for (int k = 0; k < 1 << (Levels - level - 1); ++k) {
+      // Copies, since a choice between references would put the values in memory.
+      T first = values[2 * k];
+      T second = values[2 * k + 1];
+      T sent = second;
+      if (right) sent = first;
+      const T received = detail::shuffle(sent, own_lane() ^ 1 << level);
+      if (right) {
+        first = received;
+      } else {
+        second = received;
       }
-      values[k] = exchange(op, kept, sent, lane, bit);
+      values[k] = op(first, second);
     }
   }
+  // Each lane now has a part of one row. Finish the rows, in the last lanes, and then join them.
   T value = values[0];
-#pragma unroll
-  for (int bit = Count; bit < warp_size; bit *= 2) value = exchange(op, value, value, lane, bit);
-#pragma unroll
-  for (int bit = 1; bit < Count; bit *= 2) value = exchange(op, value, value, lane, bit);
+  detail::warp_scan(op, value, Levels, lane_levels);
+  detail::warp_scan(op, value, 0, Levels, own_lane() >= warp_size - (1 << Levels));
   return value;
 }
 
+// What one launch needs to know.
 template <class T>
-struct Climb {
+struct TreePass {
   Range piece;      // in leaves
   int level;        // of the values that the launch reads
   int item_levels;  // 0, or TreeShape<T>::item_levels
@@ -133,102 +124,106 @@ struct Climb {
   }
 };
 
-// Lane k holds the k-th node from `start`, if that is inside the piece. Climbs `levels` levels, so
-// that lane 0 holds the node over them all, if that is inside the piece.
+// Lane k holds the k-th node from `start`, if that is inside the piece. Gives every lane the node
+// `levels` higher, if that is inside the piece, and hands on those whose parent is not.
 template <class T, class Op>
-__device__ __forceinline__ void fold_lanes(const Op& op, const Climb<T>& climb, Node start,
-                                           int levels, int lane, T& value) {
-  Node node{start.first + (Index{lane} << start.level), start.level};
-  bool holds = lane < (1 << levels);
-#pragma unroll 1
-  for (int step = 0; step < levels; ++step) {
-    const T right = shuffle(value, lane ^ (1 << step));
-    if (holds) climb.hand_on(node, value);
-    holds = holds && !node.is_right_half();
-    node = node.parent();
-    if (holds && climb.piece.contains(node.range())) value = op(value, right);
-  }
+__device__ __forceinline__ void reduce_lanes(const Op& op, const TreePass<T>& pass, Node start,
+                                             int levels, T& value) {
+  Node node{start.first + (Index{own_lane()} << start.level), start.level};
+  bool holds = own_lane() < (1 << levels);
+  detail::warp_tree<false>(op, value, 0, levels,
+                           [&](int /*level*/, const T& /*left*/, const T& own) {
+                             if (holds) pass.hand_on(node, own);
+                             holds = holds && node.is_right_half();
+                             node = node.parent();
+                             return holds && pass.piece.contains(node.range());
+                           });
+  if (levels > 0) value = detail::shuffle(value, (1 << levels) - 1);
 }
 
-// The warp's node, in lane 0, where the piece may end anywhere.
+// The warp's node, where the piece may end anywhere: row by row, and then over the rows.
 template <class Source, class Op, class T>
-__device__ __forceinline__ void fold_warp(const Source& source, const Op& op, const Climb<T>& climb,
-                                          Node node, int lane, T& value) {
-  using Shape = TreeShape<T>;
-  const Index first = node.first >> climb.level;
+__device__ __forceinline__ void reduce_checked_warp(const Source& source, const Op& op,
+                                                    const TreePass<T>& pass, Node node, T& value) {
+  const Index first = node.first >> pass.level;
 #pragma unroll 1
-  for (int row = 0; row < (1 << climb.item_levels); ++row) {
+  for (int row = 0; row < (1 << pass.item_levels); ++row) {
     const Index number = first + row * warp_size;
     T own = value;
-    if (climb.piece.contains(Node{(number + lane) << climb.level, climb.level}.range())) {
-      own = source.one(number + lane);
+    if (pass.piece.contains(Node{(number + own_lane()) << pass.level, pass.level}.range())) {
+      own = source.one(number + own_lane());
     }
-    fold_lanes(op, climb, {number << climb.level, climb.level}, Shape::lane_levels, lane, own);
-    own = shuffle(own, 0);
-    if (lane == row) value = own;
+    detail::reduce_lanes(op, pass, {number << pass.level, pass.level}, lane_levels, own);
+    if (own_lane() == row) value = own;
   }
-  fold_lanes(op, climb, {node.first, climb.level + Shape::lane_levels}, climb.item_levels, lane,
-             value);
+  detail::reduce_lanes(op, pass, {node.first, pass.level + lane_levels}, pass.item_levels, value);
+}
+
+template <class Source, class Op, class T>
+__device__ __forceinline__ void reduce_checked_tile(const Source& source, const Op& op,
+                                                    const TreePass<T>& pass,
+                                                    [[maybe_unused]] T* shared) {
+  using Shape = TreeShape<T>;
+  const int warp_level = pass.level + lane_levels + pass.item_levels;
+  const int tile_level = warp_level + Shape::warp_levels;
+  const Node tile{(pass.first_tile + blockIdx.x) << tile_level, tile_level};
+
+  // Each warp that meets the piece reduces its node.
+  T value = detail::zero_bytes<T>();
+  const Node own{tile.first + (Index{own_warp()} << warp_level), warp_level};
+  if (!intersection(own.range(), pass.piece).empty())
+    detail::reduce_checked_warp(source, op, pass, own, value);
+
+  // The first warp joins them.
+  if constexpr (Shape::warp_levels > 0) {
+    if (own_lane() == 0) shared[own_warp()] = value;
+    __syncthreads();
+    if (own_warp() != 0) return;
+    value = shared[own_lane() % Shape::warps];
+    detail::reduce_lanes(op, pass, {tile.first, warp_level}, Shape::warp_levels, value);
+  }
+  if (own_lane() == 0 && pass.piece.contains(tile.range())) {
+    pass.tiles[blockIdx.x] = value;
+    pass.hand_on(tile, value);
+  }
 }
 
 // A tile that lies inside the piece needs none of the checks, which would cost more than its loads.
 template <class Source, class Op, class T>
-__device__ __forceinline__ void fold_whole_tile(const Source& source, const Op& op,
-                                                const Climb<T>& climb, T* shared, int warp,
-                                                int lane) {
+__device__ __forceinline__ void reduce_inner_tile(const Source& source, const Op& op,
+                                                  const TreePass<T>& pass, T* shared) {
   using Shape = TreeShape<T>;
-  constexpr int warps = 1 << Shape::warp_levels;
-  const Index tile = climb.first_tile + blockIdx.x;
+  const Index tile = pass.first_tile + blockIdx.x;
+
+  // Each warp loads and reduces its rows.
   Uninitialised<T, Shape::items> items;
   source.template several<Shape::items>(
-      tile * (Shape::threads * Shape::items) + (warp * warp_size * Shape::items + lane),
+      tile * (Shape::threads * Shape::items) + (own_warp() * warp_size * Shape::items + own_lane()),
       items.values);
-  T value = fold_rows<Shape::items>(op, items.values, lane);
-  if (lane == 0) shared[warp] = value;
+  T value = detail::reduce_warp_rows<Shape::item_levels>(op, items.values);
+  if (own_lane() == last_lane) shared[own_warp()] = value;
   __syncthreads();
-  if (warp != 0) return;
-  value = shared[lane % warps];
-#pragma unroll
-  for (int bit = 1; bit < warps; bit *= 2) value = exchange(op, value, value, lane, bit);
-  if (lane == 0) climb.tiles[blockIdx.x] = value;
+
+  // The first warp joins them.
+  if (own_warp() != 0) return;
+  value = shared[own_lane() % Shape::warps];
+  detail::warp_scan(op, value, 0, Shape::warp_levels);
+  if (own_lane() == last_lane) pass.tiles[blockIdx.x] = value;
 }
 
 template <class Source, class Op, class T = typename Source::Value>
 __global__ void __launch_bounds__(TreeShape<T>::threads)
     tree_kernel(const __grid_constant__ Source source, const __grid_constant__ Op op,
-                const Climb<T> climb) {
+                const TreePass<T> pass) {
   using Shape = TreeShape<T>;
-  const int lane = static_cast<int>(threadIdx.x) % warp_size;
-  const int warp = static_cast<int>(threadIdx.x) / warp_size;
-  constexpr int warps = 1 << Shape::warp_levels;
-  __shared__ alignas(T) unsigned char room[warps > 1 ? warps * sizeof(T) : 1];
-  [[maybe_unused]] T* shared = reinterpret_cast<T*>(room);
+  __shared__ alignas(T) unsigned char room[Shape::warps > 1 ? Shape::warps * sizeof(T) : 1];
+  T* shared = reinterpret_cast<T*>(room);
   if constexpr (Shape::items > 1) {
-    if (blockIdx.x - climb.first_inner_block < climb.inner_blocks) {
-      fold_whole_tile(source, op, climb, shared, warp, lane);
-      return;
+    if (blockIdx.x - pass.first_inner_block < pass.inner_blocks) {
+      return detail::reduce_inner_tile(source, op, pass, shared);
     }
   }
-
-  const int warp_level = climb.level + Shape::lane_levels + climb.item_levels;
-  const int tile_level = warp_level + Shape::warp_levels;
-  const Node tile{(climb.first_tile + blockIdx.x) << tile_level, tile_level};
-
-  T value = zero_bytes<T>();
-  const Node own{tile.first + (Index{warp} << warp_level), warp_level};
-  if (!intersection(own.range(), climb.piece).empty())
-    fold_warp(source, op, climb, own, lane, value);
-  if constexpr (Shape::warp_levels > 0) {
-    if (lane == 0) shared[warp] = value;
-    __syncthreads();
-    if (warp != 0) return;
-    value = shared[lane % warps];
-    fold_lanes(op, climb, {tile.first, warp_level}, Shape::warp_levels, lane, value);
-  }
-  if (lane == 0 && climb.piece.contains(tile.range())) {
-    climb.tiles[blockIdx.x] = value;
-    climb.hand_on(tile, value);
-  }
+  detail::reduce_checked_tile(source, op, pass, shared);
 }
 
 // Combines the largest nodes of [0, count) from the right, and puts `initial` on the left.
@@ -258,7 +253,7 @@ template <class T>
 std::size_t tree_scratch_bytes(Index count) {
   using Shape = TreeShape<T>;
   const Index tiles = count / (Shape::threads * Shape::items / 2) +
-                      lesser(count, many_elements) / (Shape::threads / 2) + 32;
+                      lesser(count, gpu_tuning::many_elements) / (Shape::threads / 2) + 32;
   return (slot_count(count) + static_cast<std::size_t>(tiles)) * sizeof(T);
 }
 
@@ -268,32 +263,32 @@ template <class Body, class Op, class T>
 void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* edges) {
   using Shape = TreeShape<T>;
   const Range leaves{body.domain.positions.first + shift, body.domain.positions.last + shift};
-  Climb<T> climb{leaves,
-                 0,
-                 leaves.size() >= many_elements ? Shape::item_levels : 0,
-                 0,
-                 static_cast<T*>(piece.scratch) + slot_count(leaves.size()),
-                 edges};
+  TreePass<T> pass{leaves,
+                   0,
+                   leaves.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0,
+                   0,
+                   static_cast<T*>(piece.scratch) + slot_count(leaves.size()),
+                   edges};
   // Returns whether the tiles that the launch finished have a parent inside the piece.
-  const auto climb_from = [&]<class Source>(const Source& source, StoredNodes<T>& stored) {
-    const int level = climb.level + Shape::lane_levels + climb.item_levels + Shape::warp_levels;
-    climb.first_tile = leaves.first >> level;
-    const Index blocks = ((leaves.last - 1) >> level) - climb.first_tile + 1;
+  const auto run_pass = [&]<class Source>(const Source& source, StoredNodes<T>& stored) {
+    const int level = pass.level + lane_levels + pass.item_levels + Shape::warp_levels;
+    pass.first_tile = leaves.first >> level;
+    const Index blocks = ((leaves.last - 1) >> level) - pass.first_tile + 1;
     const Range parents{divide_up(leaves.first, Index{2} << level), leaves.last >> (level + 1)};
-    if (climb.item_levels != 0 && !parents.empty()) {
-      climb.first_inner_block = static_cast<unsigned>(2 * parents.first - climb.first_tile);
-      climb.inner_blocks = static_cast<unsigned>(2 * parents.size());
+    if (pass.item_levels != 0 && !parents.empty()) {
+      pass.first_inner_block = static_cast<unsigned>(2 * parents.first - pass.first_tile);
+      pass.inner_blocks = static_cast<unsigned>(2 * parents.size());
     }
-    launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, climb);
-    stored = {climb.tiles, climb.first_tile};
+    launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, pass);
+    stored = {pass.tiles, pass.first_tile};
     // The checked path takes a warp's rows one after another, so few nodes get one row.
     const int item_levels = blocks > Shape::threads * Shape::items ? Shape::item_levels : 0;
-    climb = {leaves, level, item_levels, 0, climb.tiles + blocks, edges};
+    pass = {leaves, level, item_levels, 0, pass.tiles + blocks, edges};
     return !parents.empty();
   };
   StoredNodes<T> stored{};
-  for (bool more = climb_from(BodyLeaves<Body>{body, shift}, stored); more;) {
-    more = climb_from(StoredNodes<T>(stored), stored);
+  for (bool more = run_pass(BodyLeaves<Body>{body, shift}, stored); more;) {
+    more = run_pass(StoredNodes<T>(stored), stored);
   }
 }
 
