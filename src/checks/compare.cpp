@@ -147,7 +147,7 @@ class Reference {
   void copy_accesses() {
     for (const Access& access : job_.accesses) {
       const auto is_same = [&](const Access& other) {
-        return &other == &access || are_same_data(other, access);
+        return &other == &access || are_same_data(job_, other, access);
       };
       const auto first = static_cast<std::size_t>(std::ranges::find_if(job_.accesses, is_same) -
                                                   job_.accesses.begin());

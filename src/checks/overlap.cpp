@@ -39,17 +39,17 @@ bool share_bytes(const Region& a, const Region& b) {
 }
 
 // Whether the two map every piece of the call to the same rows.
-bool reach_alike(const Access& a, const Access& b) {
+bool reach_alike(const Job& job, const Access& a, const Access& b) {
   if (a.reach != b.reach) return false;
   if (a.reach != Reach::Mapped) return a.reach != Reach::Outcome;
-  if (a.guided && b.guided) return are_same_data((&a)[1], (&b)[1]);
+  if (a.is_guided() && b.is_guided()) return are_same_data(job, *job.guide_of(a), *job.guide_of(b));
   return a.guides_cut && b.guides_cut;
 }
 
 }  // namespace
 
-bool are_same_data(const Access& a, const Access& b) {
-  return reach_alike(a, b) && a.region.storage == b.region.storage &&
+bool are_same_data(const Job& job, const Access& a, const Access& b) {
+  return reach_alike(job, a, b) && a.region.storage == b.region.storage &&
          a.region.shape == b.region.shape && a.region.element_bytes == b.region.element_bytes &&
          absolute(a.region) == absolute(b.region);
 }
@@ -61,7 +61,7 @@ void check_overlaps(Job& job) {
       if (&other == &writer || !may_share_bytes(writer.region, other.region)) continue;
       // An outcome is written after everything has been read.
       if (writer.reach == Reach::Outcome && !other.writes()) continue;
-      if ((writer.reach == Reach::Own || writer.guided) && are_same_data(writer, other)) {
+      if ((writer.reach == Reach::Own || writer.is_guided()) && are_same_data(job, writer, other)) {
         writer.in_place = writer.in_place || other.reads();
       } else if (share_bytes(writer.region, other.region)) {
         raise(ErrorCode::Overlap,

@@ -9,6 +9,6 @@ namespace trine::detail {
 void check_overlaps(Job& job);
 
 // Whether every piece of the call finds the two at the same bytes.
-bool are_same_data(const Access& a, const Access& b);
+bool are_same_data(const Job& job, const Access& a, const Access& b);
 
 }  // namespace trine::detail

@@ -34,7 +34,7 @@ void declare_rows(Declaration& declaration, const Stencil& stencil, Region sourc
   Access& access = declaration.access(source, Intent::Read, Reach::Mapped);
   access.parameters[0] = stencil.region.origin[0] + shift;
   access.parameters[1] = stencil.radius[0];
-  access.rows_for = [](const Access& self, Range piece) {
+  access.rows_for = [](const Access& self, const Access* /*guide*/, Range piece) {
     const Index origin = self.parameters[0];
     const Index radius = self.parameters[1];
     return Range{origin + piece.first - radius, origin + piece.last + radius};
@@ -43,12 +43,12 @@ void declare_rows(Declaration& declaration, const Stencil& stencil, Region sourc
 
 }  // namespace
 
-Fold Stencil::fold(int axis) const {
+EdgeMap Stencil::edge_map(int axis) const {
   const Range all =
       axis == 0 && halo != nullptr ? halo->all_rows : Range{0, region.parent.extent(axis)};
   const Index extent = all.size();
   if (rule == EdgeRule::Wrap) {
-    // The rows before and after the parent are there to be read, so the first axis stays unfolded.
+    // The rows before and after the parent are there to be read, so the first axis stays as it is.
     const Index shift = axis == 0 ? 0 : extent;
     return {all, 1, shift, -shift, extent, extent};
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <trine/launch/cpu/tree.hpp>
 #include <trine/launch/jobs/reduce.hpp>
 #include <trine/order/tree.hpp>
 
@@ -42,10 +43,13 @@ void Forest::join(std::size_t left) {
 }
 
 // Each task leaves its value in a place of its own, so the threads neither lock nor allocate.
-void Forest::grow(int threads, CostEstimate& cost, Range range, Compute compute) {
+void grow_forest(Forest& forest, int threads, CostEstimate& cost, Range range,
+                 ComputeNode compute) {
+  const std::size_t value_bytes = forest.value_bytes();
   const auto add_nodes = [&](Range part) {
-    for_each_node(part,
-                  [&](Node node) { compute(node, [&](const void* value) { add(node, value); }); });
+    for_each_node(part, [&](Node node) {
+      compute(node, [&](const void* value) { forest.add(node, value); });
+    });
   };
   if (threads == 1 || range.size() <= 1) {
     add_nodes(range);
@@ -54,29 +58,29 @@ void Forest::grow(int threads, CostEstimate& cost, Range range, Compute compute)
   const Range rest = run_while_cheap(cost, range, add_nodes);
   if (rest.empty()) return;
 
-  const int level = task_level(threads, cost, rest.size(), value_bytes_);
+  const int level = task_level(threads, cost, rest.size(), value_bytes);
   // The nodes that are smaller than a task come first. They lie at the two ends.
   const Index small_nodes = 2 * Index{level};
   const auto place_of = [&](Index task_start) {
     return small_nodes + (task_start >> level) - (rest.first >> level);
   };
-  std::vector<std::byte> places(static_cast<std::size_t>(place_of(rest.last)) * value_bytes_);
+  std::vector<std::byte> places(static_cast<std::size_t>(place_of(rest.last)) * value_bytes);
   const auto value_of = [&](Node node) {
     const Index place = node.level < level ? node.slot() : place_of(node.first);
-    return &places[static_cast<std::size_t>(place) * value_bytes_];
+    return &places[static_cast<std::size_t>(place) * value_bytes];
   };
   run_with_stealing(threads, cost, rest, level, [&](Range task) {
     for_each_node(task, [&](Node node) {
-      compute(node, [&](const void* value) { std::memcpy(value_of(node), value, value_bytes_); });
+      compute(node, [&](const void* value) { std::memcpy(value_of(node), value, value_bytes); });
     });
   });
   for_each_node(rest, [&](Node node) {
     for (int half = level; half < node.level; ++half) {
       const Index step = Index{1} << half;
       for (Index left = node.first; left < node.range().last; left += 2 * step)
-        combine_(op_, value_of({left, half}), value_of({left + step, half}));
+        forest.combine(value_of({left, half}), value_of({left + step, half}));
     }
-    add(node, value_of(node));
+    forest.add(node, value_of(node));
   });
 }
 

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cstring>
 
+#include <trine/launch/cpu/select.hpp>
 #include <trine/launch/packing.hpp>
 
 #include "residency/storage.hpp"
@@ -20,8 +21,9 @@ void Packing::add(Index first, Index count) {
   }
 }
 
-bool is_on_host_alone(const Region& region) {
-  return region.storage != nullptr && region.storage->plain_host() != nullptr;
+Where nearest_to(const Region& packed, Where where) {
+  const bool on_host_alone = packed.storage != nullptr && packed.storage->plain_host() != nullptr;
+  return on_host_alone && where.mode() == Mode::ParallelGpu ? Where(Mode::SingleCpu) : where;
 }
 
 void Marks::append(bool* flags, Index count) {

@@ -33,7 +33,7 @@ Range Operand::reach(Range rows) const {
   const Range all = access.region.rows();
   if (access.reach == Reach::Own) return {all.first + rows.first, all.first + rows.last};
   if (access.reach != Reach::Mapped) return all;
-  const Range some = intersection(access.rows_for(access, rows), all);
+  const Range some = intersection(access.rows_for(access, guide, rows), all);
   return some.empty() ? Range{all.first, all.first} : some;
 }
 
@@ -64,10 +64,15 @@ void Plan::list_operands() {
     const Region& region = access.region;
     access.contents = nullptr;
     if (region.storage != nullptr) refuse_live_view(job, access);
-    const auto same = std::ranges::find_if(
-        operands, [&](const Operand& earlier) { return are_same_data(earlier.access, access); });
-    Operand operand{access, Path::Resident, region.storage,
-                    static_cast<std::size_t>(same - operands.begin()), access.intent};
+    const auto same = std::ranges::find_if(operands, [&](const Operand& earlier) {
+      return are_same_data(job, earlier.access, access);
+    });
+    Operand operand{access,
+                    job.guide_of(access),
+                    Path::Resident,
+                    region.storage,
+                    static_cast<std::size_t>(same - operands.begin()),
+                    access.intent};
     if (same != operands.end()) {
       if (same->staged_intent != access.intent) same->staged_intent = Intent::ReadWrite;
       // Two ranges of the user's may be the same data and still count from different bases.

@@ -23,6 +23,7 @@ enum class Path {
 
 struct Operand {
   const Access& access;
+  const Access* guide;  // or null
   Path path;
   Storage* storage;  // the Array's, or one that stands for resident user memory
   // The first operand with the same data. It alone is staged, with the intents of both.

@@ -283,3 +283,14 @@ TEST_MODES("positions beyond 2^32 are written" * doctest::test_suite("long")) {
   const auto view = bytes.read();
   for (const Index i : {Index{0}, Index{1} << 31, count - 6, count - 1}) CHECK(view(i) == i % 251);
 }
+
+// A member whose signature no longer fits would lose its cursor an ability, and only speed would
+// show.
+namespace abilities {
+using namespace trine::detail;
+using Output = ElementCursor<float, 2, Intent::Write>;
+static_assert(StoringCursor<Output> && AddressCursor<Output> && PitchedCursor<Output>);
+static_assert(EdgeCursor<WindowCursor<float, 2>> && AddressCursor<WindowCursor<float, 2>>);
+static_assert(CheckingCursor<CursorPack<Output, RaggedCursor<float, int, Intent::Read>>>);
+static_assert(!EdgeCursor<CursorPack<Output>> && !CheckingCursor<CursorPack<Output>>);
+}  // namespace abilities

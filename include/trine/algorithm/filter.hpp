@@ -12,7 +12,7 @@
 namespace trine {
 namespace detail {
 
-struct Holds {
+struct AsBool {
   template <class Predicate, class... Values>
   TRINE_HD TRINE_INLINE bool operator()(const Predicate& predicate, Values&... values) const {
     return static_cast<bool>(predicate(values...));
@@ -37,11 +37,9 @@ consteval bool keys_are_sound() {
 
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-// Data that a GPU call has left on the host does not cross the bus again to be copied.
 template <class X, class T>
-void copy_where_it_lies(Where where, const X& from, const Part<T, 1>& to) {
-  const bool streamed = where.mode() == Mode::ParallelGpu && is_on_host_alone(from.region);
-  trine::copy(streamed ? Where(Mode::SingleCpu) : where, from, out(to));
+void copy_nearby(Where where, const X& from, const Part<T, 1>& to) {
+  trine::copy(detail::nearest_to(from.region, where), from, trine::out(to));
 }
 
 // Joins what the pieces of a call packed. The packing and the result both start at element `lead`.
@@ -59,8 +57,8 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
   Array<T> joined = unwritten_array<T>(count);
   Index done = lead;
   for (const Range range : ranges) {
-    copy_where_it_lies(where, slice(packed, lead + range.first, range.size()),
-                       slice(joined, done, range.size()));
+    copy_nearby(where, slice(packed, lead + range.first, range.size()),
+                slice(joined, done, range.size()));
     done += range.size();
   }
   return joined;
@@ -88,7 +86,7 @@ auto count_if(const W& where, const Predicate& predicate, Arguments&&... argumen
   if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<Arguments>...>()) {
     const Index none = 0;
     return run_reduction(where, detail::Reduction<Index, Plus>{"count_if", {}, &none},
-                         detail::adapt(detail::Holds{}, predicate),
+                         detail::adapt(detail::AsBool{}, predicate),
                          detail::as_argument(arguments)...);
   } else {
     return Index{0};
@@ -114,7 +112,7 @@ template <detail::Data X>
   using T = detail::ValueOf<X>;
   if constexpr (detail::keys_are_sound<X>()) {
     const detail::Boundaries<T, detail::Side::Before> input{{}, detail::as_part(x).region};
-    return detail::select<T>(where, "unique", detail::Separates{}, input, input.region.shape);
+    return detail::select<T>(where, "unique", detail::IsBoundary{}, input, input.region.shape);
   } else {
     return {};
   }

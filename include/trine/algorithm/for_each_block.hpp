@@ -37,12 +37,12 @@ consteval bool block_call_is_sound() {
                 "Trine: the routine of for_each_block is a function object with a member such as "
                 "static constexpr trine::Shape block{256}");
   if constexpr (has_block) {
-    using Group = ArgumentGroup<Arguments...>;
+    using Pack = ArgumentPack<Arguments...>;
     using Shared = typename SharedBy<Routine>::Type;
     constexpr Shape block = Routine::block;
     constexpr bool sized = block.extent(0) > 0 && block.extent(1) > 0 && block.extent(2) > 0 &&
                            block.size() <= most_block_threads;
-    constexpr bool shaped = block.rank == Group::rank;
+    constexpr bool shaped = block.rank == Pack::rank;
     constexpr bool plain = std::is_trivially_copyable_v<Shared> &&
                            std::default_initializable<Shared> && alignof(Shared) <= 128;
     static_assert(sized, "Trine: a block has from 1 to 1,024 threads");
@@ -53,7 +53,7 @@ consteval bool block_call_is_sound() {
                   "Trine: Shared must be trivially copyable, default constructible, and aligned "
                   "to 128 bytes at most");
     if constexpr (sized && shaped && plain) {
-      constexpr bool fits = takes_block<Routine>(GivenBy<typename Group::Cursors>{});
+      constexpr bool fits = takes_block<Routine>(GivenBy<typename Pack::Cursors>{});
       static_assert(fits,
                     "Trine: the block routine cannot be called with what its arguments give. Its "
                     "call operator must be const, and take auto& block, then Shared& if it "

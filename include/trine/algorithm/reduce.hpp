@@ -119,7 +119,7 @@ auto located_extreme(const W& where, const char* verb, Inputs&... inputs) {
                                        const Arguments&... arguments) {
         return run_reduction(where, Reduction<Extremum<T>, KeepExtremum<Op>>{verb, {}, nullptr},
                              adapt(WithLast<WithPosition>{}, routine), arguments...,
-                             RowMajorPosition<ArgumentGroup<Arguments...>::rank>{});
+                             RowMajorPosition<ArgumentPack<Arguments...>::rank>{});
       },
       inputs...);
 }

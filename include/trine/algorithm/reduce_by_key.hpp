@@ -20,12 +20,12 @@ namespace detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <class T, class Op, class Keys, class Values>
-Grouped<ValueOf<Keys>, T> reduce_groups(Where where, const Op& op, Keys& keys, Values& values) {
+Grouped<ValueOf<Keys>, T> reduce_segments(Where where, const Op& op, Keys& keys, Values& values) {
   using Key = ValueOf<Keys>;
   constexpr bool is_line = ArgumentOf<Values>::rank == 1;
   static_assert(is_line, "Trine: values must have rank 1; flatten them with shaped(x, size)");
   if constexpr (!std::is_same_v<Accumulator<Op, T>, T>) {
-    auto wide = detail::reduce_groups<Accumulator<Op, T>>(where, op, keys, values);
+    auto wide = detail::reduce_segments<Accumulator<Op, T>>(where, op, keys, values);
     Array<T> rounded(wide.values.size());
     trine::copy(where, wide.values, trine::out(rounded));
     return {std::move(wide.keys), std::move(rounded)};
@@ -39,14 +39,14 @@ Grouped<ValueOf<Keys>, T> reduce_groups(Where where, const Op& op, Keys& keys, V
     const auto input = as_argument(values);
     const auto keys_out = out(slice(next_keys, 1, size));
     const auto values_out = out(results);
-    GroupsJob<Key, T, Op, ArgumentOf<Values>> job(op, ends, input, keys_out, values_out);
+    ReduceByKeyJob<Key, T, Op, ArgumentOf<Values>> job(op, ends, input, keys_out, values_out);
     run(where, job);
     if (size == 0) return {};
 
     Grouped<Key, T> grouped{join_packed(where, std::move(next_keys), job.packing(), 1),
                             join_packed(where, std::move(results), job.packing())};
     ArrayAccess::truncate(grouped.keys, grouped.values.size());
-    copy_where_it_lies(where, Part<Key, 1>{slice(keys, 0, 1).region}, slice(grouped.keys, 0, 1));
+    copy_nearby(where, Part<Key, 1>{slice(keys, 0, 1).region}, slice(grouped.keys, 0, 1));
     return grouped;
   } else {
     return {};
@@ -61,14 +61,14 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 // Accumulates in the values' type. `op` need only be associative.
 template <class Op, detail::Data Keys, detail::Sequence Values>
 [[nodiscard]] auto reduce_by_key(Where where, const Op& op, Keys&& keys, Values&& values) {
-  return detail::reduce_groups<detail::SequenceValue<Values>>(where, op, keys, values);
+  return detail::reduce_segments<detail::SequenceValue<Values>>(where, op, keys, values);
 }
 
 // Accumulates in the identity's type. No group is empty, so its value is never needed.
 template <class Op, class T, detail::Data Keys, detail::Sequence Values>
 [[nodiscard]] auto reduce_by_key(Where where, const Op& op, const T& /*identity*/, Keys&& keys,
                                  Values&& values) {
-  return detail::reduce_groups<T>(where, op, keys, values);
+  return detail::reduce_segments<T>(where, op, keys, values);
 }
 
 template <class Op, class T, detail::Data Keys, detail::Sequence Values>
@@ -76,7 +76,7 @@ template <class Op, class T, detail::Data Keys, detail::Sequence Values>
 TRINE_START_VALUE_NARROWS [[nodiscard]] auto reduce_by_key(Where where, const Op& op,
                                                            const T& /*identity*/, Keys&& keys,
                                                            Values&& values) {
-  return detail::reduce_groups<T>(where, op, keys, values);
+  return detail::reduce_segments<T>(where, op, keys, values);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

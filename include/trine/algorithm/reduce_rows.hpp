@@ -29,10 +29,13 @@ RaggedRows<const T, Offset> read_only(const RaggedRows<T, Offset>& groups) {
   return {{}, groups.values, groups.offsets};
 }
 
-template <class Groups>
-concept RowsArgument = requires(const Groups& groups) { detail::read_only(groups); };
+template <class RowsOf>
+concept RowsArgument = requires(const RowsOf& groups) { detail::read_only(groups); };
 
-// The branchless form is the faster only where the CPU runs it as vectors.
+// The branchless form is the faster only where the CPU runs it as vectors, which takes a vector's
+// worth of columns.
+inline constexpr Index least_branchless_columns = 16;
+
 template <class T, bool Branchless>
 struct ReduceStrip {
   T identity;
@@ -54,10 +57,10 @@ struct ReduceStrip {
 
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-template <class T, class Op, class Groups, class Y>
-void run_row_trees(Where where, const Reduction<T, Op>& reduction, const Groups& groups,
-                   const Elements<Y, 1, Intent::Write>& y) {
-  RowTreesJob<T, Op, Groups, Y> job(reduction, groups, y);
+template <class T, class Op, class RowsOf, class Y>
+void run_reduce_rows(Where where, const Reduction<T, Op>& reduction, const RowsOf& groups,
+                     const Elements<Y, 1, Intent::Write>& y) {
+  ReduceRowsJob<T, Op, RowsOf, Y> job(reduction, groups, y);
   run(where, job);
 }
 
@@ -70,14 +73,17 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
   Array<T> room;
   if (!is_root) room = Array<T>(shape.size());
   const Region nodes = reshape_region(is_root ? y : as_part(room).region, shape);
-  const auto run_pass = [&](const auto& rule) {
-    run_loop(where, reduction.verb, adapt(rule, reduction.op), strips,
-             Elements<T, 3, Intent::Write>{{}, nodes});
+  const auto run_pass = [&](const auto& routine) {
+    detail::run_loop(where, reduction.verb, routine, strips,
+                     Elements<T, 3, Intent::Write>{{}, nodes});
   };
-  if (where.mode() != Mode::ParallelGpu && shape.extent(2) >= 16) {
-    run_pass(ReduceStrip<T, HasOrdinal<T>>{*reduction.initial, is_root});
+  const auto plain =
+      detail::adapt(ReduceStrip<T, false>{*reduction.initial, is_root}, reduction.op);
+  if (shape.extent(2) >= least_branchless_columns) {
+    const ReduceStrip<T, HasOrdinal<T>> branchless{*reduction.initial, is_root};
+    run_pass(detail::twin(detail::adapt(branchless, reduction.op), plain));
   } else {
-    run_pass(ReduceStrip<T, false>{*reduction.initial, is_root});
+    run_pass(detail::twin(plain, plain));
   }
   if (!is_root) reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
 }
@@ -89,22 +95,22 @@ void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis,
   const Index size = shape.extent(axis);
   const Index groups = y.shape.size();
   if (axis == shape.rank - 1 || size == 0) {
-    run_row_trees(where, reduction, Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
-                  Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
+    run_reduce_rows(where, reduction, Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
+                    Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
   } else {
     const Shape lines = axis == 0 ? Shape{size, 1, groups} : shape;
     reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
   }
 }
 
-template <class Op, class T, class Groups, class Y>
-void reduce_each_row(Where where, const Op& op, const T& identity, const Groups& groups,
+template <class Op, class T, class RowsOf, class Y>
+void reduce_each_row(Where where, const Op& op, const T& identity, const RowsOf& groups,
                      const Elements<Y, 1, Intent::Write>& y) {
-  if constexpr (detail::operator_is_sound<Op, T, typename Groups::Element>()) {
+  if constexpr (detail::operator_is_sound<Op, T, typename RowsOf::Element>()) {
     using A = Accumulator<Op, T>;
     const A& initial = detail::converted<A>(identity);
-    detail::run_row_trees(where, Reduction<A, Op>{"reduce_rows", op, &initial},
-                          detail::read_only(groups), y);
+    detail::run_reduce_rows(where, Reduction<A, Op>{"reduce_rows", op, &initial},
+                            detail::read_only(groups), y);
   }
 }
 
@@ -143,16 +149,16 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 // y[i] is the reduction of row i of rows(values, offsets), or of rows(x) for x of rank 2.
 // Accumulates in the identity's type.
-template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
-void reduce_rows(Where where, const Op& op, const T& identity, const Groups& groups,
+template <class Op, class T, detail::RowsArgument RowsOf, class Y, detail::Intent intent>
+void reduce_rows(Where where, const Op& op, const T& identity, const RowsOf& groups,
                  const detail::Elements<Y, 1, intent>& y) {
   detail::reduce_each_row(where, op, identity, groups, trine::out(y));
 }
 
-template <class Op, class T, detail::RowsArgument Groups, class Y, detail::Intent intent>
-  requires detail::Narrows<T, Op, typename Groups::Element>
+template <class Op, class T, detail::RowsArgument RowsOf, class Y, detail::Intent intent>
+  requires detail::Narrows<T, Op, typename RowsOf::Element>
 TRINE_START_VALUE_NARROWS void reduce_rows(Where where, const Op& op, const T& identity,
-                                           const Groups& groups,
+                                           const RowsOf& groups,
                                            const detail::Elements<Y, 1, intent>& y) {
   detail::reduce_each_row(where, op, identity, groups, trine::out(y));
 }

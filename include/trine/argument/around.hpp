@@ -31,7 +31,7 @@ struct Stencil {
   const Halo* halo = nullptr;
 
   void declare(Declaration& declaration) const;
-  [[nodiscard]] Fold fold(int axis) const;
+  [[nodiscard]] EdgeMap edge_map(int axis) const;
 };
 
 // What the windows of one piece share. Indices count from the parent's first element.
@@ -44,7 +44,7 @@ struct Neighbourhood : DebugGuard {
   Index extents[Rank];
   Index origin[Rank];
   Index radius[Rank];
-  Fold folds[Rank];
+  EdgeMap edge_maps[Rank];
   bool has_constant;
   T constant;
 
@@ -67,12 +67,12 @@ struct Neighbourhood : DebugGuard {
     for (int axis = 0; axis < Rank; ++axis) {
       if (offsets[axis] == 0 || (axis + 1 < Rank ? centre.inner_line : centre.inner_column))
         continue;
-      const Fold& fold = folds[axis];
-      const Index offset = fold.shortened(offsets[axis]);
+      const EdgeMap& map = edge_maps[axis];
+      const Index offset = map.shortened(offsets[axis]);
       const Index index = at[axis] - offsets[axis] + offset;
-      const bool beyond = offset < 0 ? index < fold.all.first : index >= fold.all.last;
-      const Index folded = (offset < 0 ? fold.low : fold.high) + fold.slope * index;
-      at[axis] = beyond ? folded : index;
+      const bool beyond = offset < 0 ? index < map.all.first : index >= map.all.last;
+      const Index mapped = (offset < 0 ? map.low : map.high) + map.slope * index;
+      at[axis] = beyond ? mapped : index;
       outside |= beyond;
       if (axis == 0) {
         rows = at[0] < 0 ? before : rows;
@@ -131,9 +131,7 @@ namespace detail {
 
 template <class T, int Rank>
 struct WindowCursor : CursorBase {
-  static constexpr bool flattens = Rank == 1;
-  static constexpr bool has_edges = true;
-  static constexpr int streams = any_streams;
+  static constexpr AccessPattern pattern{.streams = any_streams, .flattens = Rank == 1};
   using Item = Window<T, Rank>;
 
   Neighbourhood<T, Rank> source;
@@ -148,13 +146,15 @@ struct WindowCursor : CursorBase {
   }
 
   TRINE_ONE_SIDED
-  template <class Visit>
-  TRINE_HD TRINE_INLINE void visit_leading(const Position& position, const Visit& visit) const {
-    Index at[Rank];
-    TRINE_UNROLL
-    for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
-    at[0] = lesser(at[0] + source.radius[0], source.extents[0] - 1);
-    visit(source.address(source.data, at));
+  template <AddressUse use, class Visit>
+  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+    if constexpr (use == AddressUse::Leading) {
+      Index at[Rank];
+      TRINE_UNROLL
+      for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
+      at[0] = lesser(at[0] + source.radius[0], source.extents[0] - 1);
+      visit(source.address(source.data, at));
+    }
   }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
@@ -201,11 +201,16 @@ struct Around : ArgumentBase {
       source.extents[axis] = parent.extent(axis);
       source.origin[axis] = stencil.region.origin[axis];
       source.radius[axis] = stencil.radius[axis];
-      source.folds[axis] = stencil.fold(axis);
+      source.edge_maps[axis] = stencil.edge_map(axis);
     }
     return {{}, source};
   }
 };
+
+template <class A>
+inline constexpr bool is_around = false;
+template <class T, int Rank>
+inline constexpr bool is_around<Around<T, Rank>> = true;
 
 // One radius for all axes, or one for each in braces.
 template <int Rank>

@@ -14,9 +14,8 @@ enum class Side { Before, After };
 // both keys are the element's own.
 template <class Key, Side side>
 struct BoundaryCursor : CursorBase {
-  static constexpr int streams = 2;
+  static constexpr AccessPattern pattern{.streams = 2};
   static constexpr int arity = 3;
-  static constexpr bool has_edges = true;
 
   struct Item {
     Key later;
@@ -68,7 +67,7 @@ struct Boundaries : ArgumentBase {
     return {{}, binder.next().data<Key>(), side == Side::Before ? 0 : region.shape.size() - 1};
   }
 
-  static Range rows_for(const Access& access, Range piece) {
+  static Range rows_for(const Access& access, const Access* /*guide*/, Range piece) {
     const Index start = access.region.origin[0];
     return {start + piece.first - (side == Side::Before ? 1 : 0),
             start + piece.last + (side == Side::After ? 1 : 0)};
@@ -76,7 +75,7 @@ struct Boundaries : ArgumentBase {
 };
 
 // The routine for Boundaries that tells whether one separates two groups of equal keys.
-struct Separates {
+struct IsBoundary {
   template <class Key>
   TRINE_HD TRINE_INLINE bool operator()(const Key& later, const Key& earlier, bool is_end) const {
     return is_end || !(detail::computed(earlier) == detail::computed(later));

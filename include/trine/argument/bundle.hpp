@@ -28,28 +28,27 @@ inline constexpr bool has_more_members<S, TypeList<Given...>> = std::is_aggregat
   S{std::declval<Given>()..., {}};
 };
 
-template <class S, class Group>
-struct BundleCursor : Group {
+template <class S, class Pack>
+struct BundleCursor : Pack {
   static constexpr int arity = 1;
-  static constexpr bool gives_output = false;
 
   template <int K>
-  TRINE_HD TRINE_INLINE S give(typename Group::Item& item) const {
-    return Group::apply(Construct<S>{}, item);
+  TRINE_HD TRINE_INLINE S give(typename Pack::Item& item) const {
+    return Pack::apply(Construct<S>{}, item);
   }
 };
 
 template <class S, Argument... Members>
 struct Bundle : ArgumentBase {
-  using Group = ArgumentGroup<Members...>;
+  using Pack = ArgumentPack<Members...>;
   using Sequence = std::index_sequence_for<Members...>;
   using Element = TypeList<typename Members::Element...>;
-  static constexpr int rank = Group::rank;
-  static constexpr int access_count = Group::access_count;
+  static constexpr int rank = Pack::rank;
+  static constexpr int access_count = Pack::access_count;
 
-  static_assert(!has_more_members<S, GivenBy<typename Group::Cursors>>,
+  static_assert(!has_more_members<S, GivenBy<typename Pack::Cursors>>,
                 "Trine: bundle<S> needs a value for every member of S");
-  static_assert(!std::is_aggregate_v<S> || !aggregate_loses_output<S, typename Group::Cursors>,
+  static_assert(!std::is_aggregate_v<S> || !aggregate_loses_output<S, typename Pack::Cursors>,
                 "Trine: in bundle<S>, the member for out(x) or inout(x) must be a T&");
 
   Tuple<Members...> members;
@@ -58,8 +57,8 @@ struct Bundle : ArgumentBase {
     unpack(members, [&](const Members&... each) { (each.declare(declaration), ...); });
   }
 
-  BundleCursor<S, typename Group::Cursors> bind(Binder& binder) const {
-    return {unpack(members, [&](const Members&... each) { return Group::bind(binder, each...); })};
+  BundleCursor<S, typename Pack::Cursors> bind(Binder& binder) const {
+    return {unpack(members, [&](const Members&... each) { return Pack::bind(binder, each...); })};
   }
 };
 

@@ -29,9 +29,9 @@ struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
   static constexpr bool stores = copied && intent != Intent::Read;
   static constexpr bool gives_output = intent != Intent::Read;
-  static constexpr int streams = 1;
-  static constexpr int written_streams = intent != Intent::Read ? 1 : 0;
-  static constexpr bool stores_compounds = gives_output && is_compound<T>;
+  static constexpr AccessPattern pattern{.streams = 1,
+                                         .written_streams = gives_output ? 1 : 0,
+                                         .stores_compounds = gives_output && is_compound<T>};
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
 
@@ -74,33 +74,37 @@ struct ElementCursor : CursorBase {
     }
   }
 
-  TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
-    if constexpr (stores) *address(position) = item;
+  TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const
+    requires stores
+  {
+    *address(position) = item;
   }
 
   template <int Count>
-  using Held = Uninitialised<T, stores ? Count : 1>;
+  using Held = Uninitialised<T, Count>;
 
   template <class AnyHeld>
   TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
-    if constexpr (stores) held.values[slot] = item;
+    held.values[slot] = item;
   }
 
   template <class AnyHeld>
   TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
-    if constexpr (stores) held.copy_to(address(first), count);
+    held.copy_to(address(first), count);
   }
 
-  template <class F>
-  TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
-    if constexpr (copied && intent != Intent::Write) function(address(position));
-  }
-
-  template <class F>
-  TRINE_INLINE void visit_outputs(const Position& position, const F& function) const {
-    if constexpr (intent == Intent::Write) function(address(position));
+  TRINE_ONE_SIDED
+  template <AddressUse use, class Visit>
+  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+    constexpr AddressUse own = intent == Intent::Write ? AddressUse::Output : AddressUse::Input;
+    if constexpr (copied && use == own) visit(address(position));
   }
 };
+
+template <class C>
+inline constexpr bool is_element_cursor = false;
+template <class T, int Rank, Intent intent>
+inline constexpr bool is_element_cursor<ElementCursor<T, Rank, intent>> = true;
 
 template <class T, int Rank, Intent intent = Intent::Read>
 struct Elements : ArgumentBase {

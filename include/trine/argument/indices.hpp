@@ -11,7 +11,7 @@ namespace detail {
 template <int Rank>
 struct IndicesCursor : CursorBase {
   static constexpr int arity = Rank;
-  static constexpr bool flattens = Rank == 1;
+  static constexpr AccessPattern pattern{.flattens = Rank == 1};
   using Item = Position;
 
   Index first_row;

@@ -16,71 +16,75 @@ TRINE_HD TRINE_INLINE auto call_with(const F& function, Values&&... values) {
   return function(values...);
 }
 
-template <class Sequence, class... Cursors>
-struct CursorGroupOf;
+template <class C, int Count>
+struct HeldBy {
+  struct Type {};
+};
+template <StoringCursor C, int Count>
+struct HeldBy<C, Count> {
+  using Type = typename C::template Held<Count>;
+};
 
-template <std::size_t... I, class... Cursors>
-struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
+template <class Sequence, Cursor... Cursors>
+struct CursorPackOf;
+
+// It passes each call on to the cursors that have that ability.
+template <std::size_t... I, Cursor... Cursors>
+struct CursorPackOf<std::index_sequence<I...>, Cursors...> {
   static constexpr int arity = (0 + ... + Cursors::arity);
-  static constexpr int streams = (0 + ... + Cursors::streams);
-  static constexpr int written_streams = (0 + ... + Cursors::written_streams);
-  static constexpr bool flattens = (... && Cursors::flattens);
-  static constexpr bool independent = (... && Cursors::independent);
-  static constexpr bool stores_compounds = (... || Cursors::stores_compounds);
-  static constexpr bool has_edges = (... || Cursors::has_edges);
-  static constexpr bool may_refuse = (... || Cursors::may_refuse);
+  static constexpr AccessPattern pattern = (AccessPattern{} + ... + Cursors::pattern);
+
   using Item = Tuple<typename Cursors::Item...>;
+  template <int Count>
+  using Held = Tuple<typename HeldBy<Cursors, Count>::Type...>;
 
   Tuple<Cursors...> cursors;
 
-  [[nodiscard]] bool contiguous() const { return (... && member<I>(cursors).contiguous()); }
-  void narrow(Box& interior) const { (member<I>(cursors).narrow(interior), ...); }
-
-  TRINE_ONE_SIDED
-  template <class Visit>
-  TRINE_HD TRINE_INLINE void visit_leading(const Position& position, const Visit& visit) const {
-    (member<I>(cursors).visit_leading(position, visit), ...);
-  }
-
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
-    return {{member<I>(cursors).load(position)}...};
-  }
-
-  [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const Item& item) const {
-    return (... && member<I>(cursors).admits(member<I>(item)));
+    return {{detail::member<I>(cursors).load(position)}...};
   }
 
   template <int K>
   TRINE_HD TRINE_INLINE decltype(auto) give(Item& item) const {
     constexpr Source source = source_of(K);
-    return member<source.cursor>(cursors).template give<source.value>(member<source.cursor>(item));
+    return detail::member<source.cursor>(cursors).template give<source.value>(
+        detail::member<source.cursor>(item));
   }
 
   TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
-    (member<I>(cursors).store(position, member<I>(item)), ...);
+    (store_one(detail::member<I>(cursors), position, detail::member<I>(item)), ...);
   }
-
-  template <int Count>
-  using Held = Tuple<typename Cursors::template Held<Count>...>;
 
   template <class AnyHeld>
   TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
-    (member<I>(cursors).hold(member<I>(held), slot, member<I>(item)), ...);
+    (hold_one(detail::member<I>(cursors), detail::member<I>(held), slot, detail::member<I>(item)),
+     ...);
   }
 
   template <class AnyHeld>
   TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
-    (member<I>(cursors).release(member<I>(held), first, count), ...);
+    (release_one(detail::member<I>(cursors), detail::member<I>(held), first, count), ...);
   }
 
-  template <class F>
-  TRINE_INLINE void visit_inputs(const Position& position, const F& function) const {
-    (member<I>(cursors).visit_inputs(position, function), ...);
+  [[nodiscard]] bool contiguous() const {
+    return (... && is_contiguous(detail::member<I>(cursors)));
   }
 
-  template <class F>
-  TRINE_INLINE void visit_outputs(const Position& position, const F& function) const {
-    (member<I>(cursors).visit_outputs(position, function), ...);
+  void narrow(Box& interior) const
+    requires(... || EdgeCursor<Cursors>)
+  {
+    (narrow_one(detail::member<I>(cursors), interior), ...);
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const Item& item) const
+    requires(... || CheckingCursor<Cursors>)
+  {
+    return (... && admits_one(detail::member<I>(cursors), detail::member<I>(item)));
+  }
+
+  template <AddressUse use, class Visit>
+  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+    (visit_one<use>(detail::member<I>(cursors), position, visit), ...);
   }
 
   // Calls the function with everything that the cursors give.
@@ -108,32 +112,80 @@ struct CursorGroupOf<std::index_sequence<I...>, Cursors...> {
   }
 
   static constexpr bool is_output(int value) {
-    const bool outputs[] = {Cursors::gives_output..., false};
+    const bool outputs[] = {OutputCursor<Cursors>..., false};
     return outputs[source_of(value).cursor];
+  }
+
+ private:
+  template <class C>
+  TRINE_HD TRINE_INLINE static void store_one(const C& cursor, const Position& position,
+                                              const typename C::Item& item) {
+    if constexpr (StoringCursor<C>) cursor.store(position, item);
+  }
+
+  template <class C, class AnyHeld>
+  TRINE_INLINE static void hold_one(const C& cursor, AnyHeld& held, [[maybe_unused]] Index slot,
+                                    const typename C::Item& item) {
+    if constexpr (StoringCursor<C>) cursor.hold(held, slot, item);
+  }
+
+  template <class C, class AnyHeld>
+  TRINE_INLINE static void release_one(const C& cursor, const AnyHeld& held, const Position& first,
+                                       [[maybe_unused]] Index count) {
+    if constexpr (StoringCursor<C>) cursor.release(held, first, count);
+  }
+
+  template <class C>
+  static bool is_contiguous(const C& cursor) {
+    if constexpr (PitchedCursor<C>) {
+      return cursor.contiguous();
+    } else {
+      return true;
+    }
+  }
+
+  template <class C>
+  static void narrow_one(const C& cursor, Box& interior) {
+    if constexpr (EdgeCursor<C>) cursor.narrow(interior);
+  }
+
+  template <class C>
+  TRINE_HD TRINE_INLINE static bool admits_one(const C& cursor, const typename C::Item& item) {
+    if constexpr (CheckingCursor<C>) {
+      return cursor.admits(item);
+    } else {
+      return true;
+    }
+  }
+
+  template <AddressUse use, class C, class Visit>
+  TRINE_HD TRINE_INLINE static void visit_one(const C& cursor, const Position& position,
+                                              const Visit& visit) {
+    if constexpr (AddressCursor<C>) cursor.template visit_address<use>(position, visit);
   }
 };
 
 template <class... Cursors>
-using CursorGroup = CursorGroupOf<std::index_sequence_for<Cursors...>, Cursors...>;
+using CursorPack = CursorPackOf<std::index_sequence_for<Cursors...>, Cursors...>;
 
-template <class Group, int... K>
+template <class Pack, int... K>
 auto given_types(std::integer_sequence<int, K...>)
-    -> TypeList<decltype(std::declval<const Group&>().template give<K>(
-        std::declval<typename Group::Item&>()))&...>;
+    -> TypeList<decltype(std::declval<const Pack&>().template give<K>(
+        std::declval<typename Pack::Item&>()))&...>;
 
-// The types that a group passes to a routine.
-template <class Group>
-using GivenBy = decltype(given_types<Group>(std::make_integer_sequence<int, Group::arity>{}));
+// The types that a pack passes to a routine.
+template <class Pack>
+using GivenBy = decltype(given_types<Pack>(std::make_integer_sequence<int, Pack::arity>{}));
 
 template <Argument... Arguments>
-struct ArgumentGroup {
+struct ArgumentPack {
   static constexpr int rank = [] {
     int highest = 0;
     ((highest = greater(highest, Arguments::rank)), ...);
     return highest;
   }();
   static constexpr int access_count = (0 + ... + Arguments::access_count);
-  using Cursors = CursorGroup<CursorOf<Arguments>...>;
+  using Cursors = CursorPack<CursorOf<Arguments>...>;
 
   static Cursors bind([[maybe_unused]] Binder& binder, const Arguments&... arguments) {
     return {{{arguments.bind(binder)}...}};

@@ -1,8 +1,8 @@
 // Turns any argument kind into one for a block routine. Its cursor is loaded once for each block.
 //
 // A kind that gives the call no shape is the same for every element, and is passed on as it is.
-// For any other the routine receives a function of the call's coordinates, which asks the kind's
-// cursor for reach(position) if it has that member, and otherwise for a copy of what it gives.
+// For any other the routine receives a function of the call's coordinates, which gives a row as a
+// View, and anything else as a copy.
 #pragma once
 
 #include <concepts>
@@ -25,9 +25,9 @@ struct BlockPosition : Position {
   }
 };
 
-template <class Cursor, int Rank>
+template <Cursor C, int Rank>
 struct CursorView {
-  const Cursor& cursor;
+  const C& cursor;
   BlockBounds bounds;
   DebugGuard guard;
   bool interior;
@@ -39,7 +39,7 @@ struct CursorView {
     if (!bounds.admits<Rank>(guard, position.at)) {
       position = {{bounds.origin[0], bounds.origin[1], bounds.origin[2]}};
     }
-    if constexpr (requires { cursor.reach(position); }) {
+    if constexpr (RowCursor<C>) {
       return cursor.reach(position);
     } else {
       auto item = cursor.load(position);
@@ -48,11 +48,9 @@ struct CursorView {
   }
 };
 
-template <int Rank, class Cursor>
-TRINE_HD TRINE_INLINE CursorView<Cursor, Rank> block_view(const Cursor& cursor,
-                                                          const Shape& /*call*/,
-                                                          const BlockPosition& block,
-                                                          DebugGuard guard) {
+template <int Rank, Cursor C>
+TRINE_HD TRINE_INLINE CursorView<C, Rank> block_view(const C& cursor, const Shape& /*call*/,
+                                                     const BlockPosition& block, DebugGuard guard) {
   return {cursor, block.bounds(), guard, block.interior};
 }
 
@@ -65,17 +63,20 @@ TRINE_HD TRINE_INLINE BlockView<ElementFor<T, intent>, Rank> block_view(
   return {{cursor.data, call, parent, guard}, block.bounds(), guard};
 }
 
-template <class Cursor, int Rank>
+template <Cursor C, int Rank>
 struct PerBlockCursor : CursorBase {
-  static_assert(Cursor::arity == 1);
-  static constexpr bool has_edges = Cursor::has_edges;
-  using Item = decltype(block_view<Rank>(std::declval<const Cursor&>(), {}, {}, {}));
+  static_assert(C::arity == 1);
+  using Item = decltype(block_view<Rank>(std::declval<const C&>(), {}, {}, {}));
 
-  Cursor cursor;
+  C cursor;
   Shape call;
   DebugGuard guard;
 
-  void narrow(Box& interior) const { cursor.narrow(interior); }
+  void narrow(Box& interior) const
+    requires EdgeCursor<C>
+  {
+    cursor.narrow(interior);
+  }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& block) const {
     return block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
@@ -102,7 +103,7 @@ struct PerBlock : ArgumentBase {
 // indices(...) gives a block call its shape and the routine nothing: the block knows where it is.
 template <int Rank>
 struct PerBlock<Indices<Rank>> : ArgumentBase {
-  struct Cursor : CursorBase {
+  struct NoValue : CursorBase {
     static constexpr int arity = 0;
   };
   static constexpr int rank = Rank;
@@ -110,7 +111,7 @@ struct PerBlock<Indices<Rank>> : ArgumentBase {
   Indices<Rank> argument;
 
   void declare(Declaration& declaration) const { argument.declare(declaration); }
-  Cursor bind(Binder& /*binder*/) const { return {}; }
+  NoValue bind(Binder& /*binder*/) const { return {}; }
 };
 
 template <Argument A>

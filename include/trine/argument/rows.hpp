@@ -20,12 +20,11 @@ TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
   }
 }
 
-// Both cursors say where a row is by `span`, in elements from `data`. The piece may touch `placed`.
-// `reach` is `load` without the poison.
+// Both cursors are a RowCursor.
 template <class T, int RowRank, Intent intent>
 struct RowsCursor : CursorBase {
-  static constexpr int streams = any_streams;
-  static constexpr bool stores_compounds = intent != Intent::Read;
+  static constexpr AccessPattern pattern{.streams = any_streams,
+                                         .stores_compounds = intent != Intent::Read};
   using Item = View<ElementFor<T, intent>, RowRank>;
 
   ElementFor<T, intent>* data;
@@ -69,7 +68,7 @@ struct Rows : ArgumentBase {
   }
 
   // The size of `placed` for these rows.
-  static Index placed_size(const Access& access, Range rows) {
+  static Index placed_size(const Access& access, const Access* /*guide*/, Range rows) {
     return rows.size() * row_of(access.region.parent).size();
   }
 
@@ -101,9 +100,8 @@ struct Rows : ArgumentBase {
 
 template <class T, class Offset, Intent intent>
 struct RaggedCursor : CursorBase {
-  static constexpr int streams = any_streams;
-  static constexpr bool stores_compounds = intent != Intent::Read;
-  static constexpr bool may_refuse = true;
+  static constexpr AccessPattern pattern{.streams = any_streams,
+                                         .stores_compounds = intent != Intent::Read};
   using Row = View<ElementFor<T, intent>>;
   struct Item {
     Row row;
@@ -180,14 +178,14 @@ struct RaggedRows : ArgumentBase {
     const bool keeps = intent == Intent::Write && !is_known_to_cover_all();
     Access& reached = declaration.access(values, keeps ? Intent::ReadWrite : intent, Reach::Mapped);
     reached.rows_for = values_for;
-    reached.guided = true;
+    reached.guide = declaration.next_index();
     Access& guide = declaration.access(offsets, Intent::Read, Reach::Mapped);
     guide.rows_for = offsets_for;
     guide.guides_cut = true;
   }
 
-  static Index placed_size(const Access& access, Range rows) {
-    return greater(values_for(access, rows).size(), Index{0});
+  static Index placed_size(const Access& access, const Access* guide, Range rows) {
+    return greater(values_for(access, guide, rows).size(), Index{0});
   }
 
   RaggedCursor<std::remove_const_t<T>, Offset, intent> bind(Binder& binder) const {
@@ -221,18 +219,17 @@ struct RaggedRows : ArgumentBase {
            offset_at(offsets.base, offsets, offsets.shape.size() - 1) == values.shape.size();
   }
 
-  static Range values_for(const Access& access, Range piece) {
-    const Access& guide = (&access)[1];
+  static Range values_for(const Access& access, const Access* guide, Range piece) {
     const Range all = access.region.rows();
-    if (guide.contents == nullptr) return all;
+    if (guide->contents == nullptr) return all;
     const auto start_of = [&](Index row) {
-      const Index offset = offset_at(guide.contents, guide.region, row);
+      const Index offset = offset_at(guide->contents, guide->region, row);
       return all.first + lesser(greater(offset, Index{0}), all.size());
     };
     return {start_of(piece.first), start_of(piece.last)};
   }
 
-  static Range offsets_for(const Access& access, Range piece) {
+  static Range offsets_for(const Access& access, const Access* /*guide*/, Range piece) {
     const Index origin = access.region.origin[0];
     return {origin + piece.first, origin + piece.last + 1};
   }

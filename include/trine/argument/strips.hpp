@@ -16,8 +16,7 @@ struct Strip {
 
 template <class T>
 struct StripCursor : CursorBase {
-  static constexpr int streams = any_streams;
-  static constexpr bool flattens = false;
+  static constexpr AccessPattern pattern{.streams = any_streams, .flattens = false};
   using Item = Strip<T>;
 
   const T* data;
@@ -59,7 +58,7 @@ struct Strips : ArgumentBase {
   void declare(Declaration& declaration) const {
     declaration.shape(shape(), region.storage);
     declaration.access(region, Intent::Read, axis == 0 ? Reach::Mapped : Reach::Own).rows_for =
-        [](const Access& /*access*/, Range piece) {
+        [](const Access& /*access*/, const Access* /*guide*/, Range piece) {
           return Range{piece.first * strip_size, piece.last * strip_size};
         };
   }

@@ -12,9 +12,9 @@ namespace detail {
 
 template <class Element, int Rank>
 struct WholeCursor : CursorBase {
-  static constexpr int streams = any_streams;
-  static constexpr bool independent = std::is_const_v<Element>;
-  static constexpr bool stores_compounds = !independent;
+  static constexpr AccessPattern pattern{.streams = any_streams,
+                                         .independent = std::is_const_v<Element>,
+                                         .stores_compounds = !std::is_const_v<Element>};
   using Item = View<Element, Rank>;
 
   Item view;

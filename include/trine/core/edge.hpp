@@ -15,13 +15,13 @@ struct ConstantEdge {
 };
 
 // How one axis maps an index outside `all` to one that can be read, with no branch or division.
-struct Fold {
+struct EdgeMap {
   Range all;
   Index slope = 0;  // the index becomes low or high + slope * index
   Index low = 0;
   Index high = 0;
   Index period = 0;   // of the pattern, or 0
-  Index longest = 0;  // the largest offset that one fold serves
+  Index longest = 0;  // the largest offset that one mapping serves
 
   // An offset with the same effect that is no larger than `longest`, which is at least 1.
   [[nodiscard]] TRINE_HD TRINE_INLINE Index shortened(Index offset) const {

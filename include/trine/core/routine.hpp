@@ -29,7 +29,8 @@ struct Identity {
   }
 };
 
-// What TRINE_LAMBDA makes under nvcc. Only `device` may appear in a kernel's type.
+// A routine with a form for each side, as TRINE_LAMBDA makes under nvcc. Only `device` may appear
+// in a kernel's type.
 template <class Host, class Device>
 struct Twin {
   Host host;
@@ -116,11 +117,12 @@ HostRoutine<Routine> on_host(const Routine& routine) {
   return HostRoutine<Routine>(routine);
 }
 
+template <class Rule, class Routine>
+auto on_host(const Adapted<Rule, Routine>& adapted);
 template <class Host, class Device>
-HostRoutine<Host> on_host(const Twin<Host, Device>& routine) {
-  return HostRoutine<Host>(routine.host);
+auto on_host(const Twin<Host, Device>& routine) {
+  return detail::on_host(routine.host);
 }
-
 template <class Rule, class Routine>
 auto on_host(const Adapted<Rule, Routine>& adapted) {
   return adapt(adapted.rule, on_host(adapted.routine));
@@ -131,11 +133,12 @@ const Routine& on_device(const Routine& routine) {
   return routine;
 }
 
+template <class Rule, class Routine>
+auto on_device(const Adapted<Rule, Routine>& adapted);
 template <class Host, class Device>
-const Device& on_device(const Twin<Host, Device>& routine) {
-  return routine.device;
+decltype(auto) on_device(const Twin<Host, Device>& routine) {
+  return detail::on_device(routine.device);
 }
-
 template <class Rule, class Routine>
 auto on_device(const Adapted<Rule, Routine>& adapted) {
   return adapt(adapted.rule, on_device(adapted.routine));

@@ -96,23 +96,25 @@ struct Access {
 
   // For Mapped: the rows of the parent that a piece of the call reaches. The result is clipped to
   // the region. It must not shrink as the piece grows.
-  Range (*rows_for)(const Access& access, Range piece) = nullptr;
+  Range (*rows_for)(const Access& access, const Access* guide, Range piece) = nullptr;
   Index parameters[3] = {};  // for rows_for
 
-  // Set if the rows_for of another access reads this one, which it finds beside itself in the
-  // call's list. The planner then points `contents` at the base of a host copy before it cuts the
-  // call. While `contents` is null the call is uncut, and rows_for must answer with all rows.
+  // Set if this is another access's guide. The planner then points `contents` at the base of a host
+  // copy before it cuts the call. While `contents` is null the call is uncut, and rows_for must
+  // answer with all rows.
   bool guides_cut = false;
   const std::byte* contents = nullptr;
 
-  // Set if rows_for reads the next access, and no two elements of the call reach the same row.
-  bool guided = false;
+  // The index, in the call's list, of the access whose contents rows_for reads; or -1. No two
+  // elements of the call reach the same row of a guided access.
+  int guide = -1;
 
   // Set by the planner if another access of the call reads the very elements that this one writes.
   bool in_place = false;
   // Set by TRINE_COMPARE, so that an element which the routine skips keeps what was put there.
   bool prefilled = false;
 
+  [[nodiscard]] bool is_guided() const { return guide >= 0; }
   [[nodiscard]] bool reads() const { return intent != Intent::Write; }
   [[nodiscard]] bool writes() const { return intent != Intent::Read; }
 };

@@ -9,7 +9,6 @@
 #include <trine/core/shape.hpp>
 #include <trine/core/uninitialised.hpp>
 #include <trine/data/part.hpp>
-#include <trine/launch/cpu/prefetch.hpp>
 #include <trine/math/number.hpp>
 
 namespace trine::detail {
@@ -21,7 +20,7 @@ struct Domain {
   Range positions;
   Box interior;
   bool flat;
-  bool hinted = false;  // whether even a plain CPU loop is to prefetch
+  bool hinted = false;  // set by a CPU loop that is to prefetch
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Position locate(Index position) const {
     Position result;
@@ -59,16 +58,16 @@ struct Body {
   using Value = Result;
   using Item = typename Cursors::Item;
   static constexpr int rank = Rank;
-  static constexpr bool flattens = Cursors::flattens;
-  static constexpr bool independent = Cursors::independent;
-  static constexpr bool has_edges = Cursors::has_edges;
+  static constexpr bool flattens = Cursors::pattern.flattens;
+  static constexpr bool independent = Cursors::pattern.independent;
+  static constexpr bool has_edges = EdgeCursor<Cursors>;
 
   Routine routine;
   Cursors cursors;
   Domain<Rank> domain;
 
   TRINE_HD TRINE_INLINE Result call(Item& item) const {
-    if constexpr (Cursors::may_refuse) {
+    if constexpr (CheckingCursor<Cursors>) {
       if (!cursors.admits(item)) return zero_bytes<Result>();
     }
     if constexpr (std::is_void_v<Result>) {
@@ -111,10 +110,8 @@ TRINE_INLINE Domain<Rank> plain_domain(const Shape& shape, Range rows) {
 
 template <int Rank, class Cursors>
 TRINE_INLINE void fit_domain(Domain<Rank>& domain, const Cursors& cursors) {
-  constexpr Index most_cached = (Index{32} << 20) / bytes_of<typename Cursors::Item>;
-  domain.hinted = domain.positions.size() > most_cached && plain_loops_need_hints();
-  cursors.narrow(domain.interior);
-  if (!Cursors::flattens || !cursors.contiguous()) return;
+  if constexpr (EdgeCursor<Cursors>) cursors.narrow(domain.interior);
+  if (!Cursors::pattern.flattens || !cursors.contiguous()) return;
   domain.flat = true;
   for (int axis = 0; axis + 1 < Rank; ++axis)
     domain.extents[Rank - 1] *= std::exchange(domain.extents[axis], 1);

@@ -29,7 +29,7 @@ struct Signature<Routine, TypeList<Given...>> {
 };
 
 template <class Routine, Argument... Arguments>
-using SignatureOf = Signature<Routine, GivenBy<typename ArgumentGroup<Arguments...>::Cursors>>;
+using SignatureOf = Signature<Routine, GivenBy<typename ArgumentPack<Arguments...>::Cursors>>;
 
 // What the routine returns for these arguments.
 template <class Routine, Argument... Arguments>
@@ -41,7 +41,7 @@ template <class Routine, Argument... Arguments>
 consteval bool call_is_sound() {
   constexpr bool is_object = std::is_class_v<Routine>;
   constexpr bool fits = SignatureOf<Routine, Arguments...>::fits;
-  constexpr bool has_shape = ArgumentGroup<Arguments...>::rank > 0;
+  constexpr bool has_shape = ArgumentPack<Arguments...>::rank > 0;
   static_assert(is_object,
                 "Trine: a routine is a function object, TRINE_LAMBDA(...) or trine::fn<function>");
   static_assert(!is_object || fits,
@@ -51,7 +51,7 @@ consteval bool call_is_sound() {
                 "arguments' order.");
   if constexpr (is_object && fits) {
     static_assert(
-        !RoutineLosesOutput<Routine, typename ArgumentGroup<Arguments...>::Cursors>,
+        !RoutineLosesOutput<Routine, typename ArgumentPack<Arguments...>::Cursors>,
         "Trine: the routine must take out(x) and inout(x) as T&, or what it writes is lost");
   }
   static_assert(!fits || has_shape,
@@ -71,11 +71,11 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 // Refers to its arguments, which must outlive it.
 template <Argument... Arguments>
 class Call : public Job {
-  using Group = ArgumentGroup<Arguments...>;
+  using Pack = ArgumentPack<Arguments...>;
 
  public:
-  using Cursors = typename Group::Cursors;
-  static constexpr int rank = Group::rank;
+  using Cursors = typename Pack::Cursors;
+  static constexpr int rank = Pack::rank;
 
   template <class Result, class Routine>
   using BodyOf = Body<Result, Routine, Cursors, rank>;
@@ -85,7 +85,7 @@ class Call : public Job {
     Declaration declaration(name, room_.accesses);
     (declaration.argument(arguments), ...);
     shape = copy_by_field(declaration.call_shape());
-    accesses = {room_.accesses, static_cast<std::size_t>(Group::access_count)};
+    accesses = {room_.accesses, static_cast<std::size_t>(Pack::access_count)};
     placements = {placements_, accesses.size()};
     may_fault = declaration.call_may_fault();
   }
@@ -93,7 +93,7 @@ class Call : public Job {
   [[nodiscard]] TRINE_INLINE Cursors bind(const Piece& piece) const {
     Binder binder(shape, room_.accesses, piece.placements, piece.fault);
     return unpack(arguments_,
-                  [&](const Arguments*... each) { return Group::bind(binder, *each...); });
+                  [&](const Arguments*... each) { return Pack::bind(binder, *each...); });
   }
 
   // `routine` comes from on_host or on_device.
@@ -148,12 +148,12 @@ class Call : public Job {
   // Left uninitialised for the Declaration to fill.
   union Room {
     Room() {}
-    Access accesses[greater(Group::access_count, 1)];
+    Access accesses[greater(Pack::access_count, 1)];
   };
 
   Tuple<const Arguments*...> arguments_;
   Room room_;
-  Placement placements_[greater(Group::access_count, 1)];
+  Placement placements_[greater(Pack::access_count, 1)];
 };
 
 }  // namespace TRINE_COMPILER_NAMESPACE

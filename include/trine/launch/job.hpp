@@ -65,6 +65,11 @@ class Job {
   // not called if a device piece was given Piece::outcome. The access must be contiguous.
   virtual void conclude(void* /*outcome*/) {}
 
+  // Null if it has none.
+  [[nodiscard]] const Access* guide_of(const Access& access) const {
+    return access.is_guided() ? &accesses[static_cast<std::size_t>(access.guide)] : nullptr;
+  }
+
   // Where the first few Views in the routine and its plain values point. A device must be able to
   // read them.
   [[nodiscard]] std::span<const void* const> view_pointers() const { return {views_, view_count_}; }

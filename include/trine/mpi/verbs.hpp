@@ -22,7 +22,7 @@ namespace trine::detail {
 // Checks the call, gives its arguments their global positions and their halos, and uses them.
 template <class Use, Argument... Arguments>
 void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments... arguments) {
-  constexpr int access_count = ArgumentGroup<Arguments...>::access_count;
+  constexpr int access_count = ArgumentPack<Arguments...>::access_count;
   const mpi::Partition& partition = call.partition();
   HaloRequest windows[access_count / Stencil::access_count + 1];
   std::size_t window_count = 0;
@@ -31,7 +31,7 @@ void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments
       argument.first_row = partition.first();
       Index& rows = argument.shape.extents[0];
       if (rows == partition.total()) rows = partition.count();
-    } else if constexpr (requires { argument.stencil; }) {
+    } else if constexpr (is_around<A>) {
       HaloRequest& window = windows[window_count++];
       window.stencil = &argument.stencil;
       argument.stencil.halo = &window.halo;
@@ -45,7 +45,7 @@ void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments
   call.admit(declaration.call_shape(), {accesses, std::size_t{access_count}});
 
   const auto shift = [&]<class A>(A& argument) {
-    if constexpr (std::is_same_v<A, RowMajorPosition<ArgumentGroup<Arguments...>::rank>>) {
+    if constexpr (std::is_same_v<A, RowMajorPosition<ArgumentPack<Arguments...>::rank>>) {
       argument.first += call.first_position();
     }
   };

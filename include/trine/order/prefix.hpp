@@ -1,5 +1,5 @@
 // The order of a scan. The prefix at a position starts from the initial value, if there is one, and
-// takes in the largest nodes (see tree.hpp) of the positions before it from left to right:
+// takes in the largest nodes (see order/tree.hpp) of the positions before it from left to right:
 // op(op(initial, a), b). An exclusive scan gives the prefix, and an inclusive one
 // op(prefix, element). No tile size enters into this, so each backend chooses its own.
 #pragma once
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <trine/core/config.hpp>
-#include <trine/launch/body.hpp>
+#include <trine/core/uninitialised.hpp>
 #include <trine/order/tree.hpp>
 
 namespace trine::detail {

@@ -1,10 +1,11 @@
-// The tree of tree.hpp over a few values, in one thread's registers.
+// The tree of order/tree.hpp over a few values, in one thread's registers.
 #pragma once
 
 #include <utility>
 
 #include <trine/core/shape.hpp>
-#include <trine/launch/body.hpp>
+#include <trine/core/uninitialised.hpp>
+#include <trine/math/number.hpp>
 #include <trine/math/ordinal.hpp>
 
 namespace trine::detail {

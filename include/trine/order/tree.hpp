@@ -12,7 +12,6 @@
 
 #include <trine/core/function_ref.hpp>
 #include <trine/core/shape.hpp>
-#include <trine/launch/cpu/threads.hpp>
 
 namespace trine::detail {
 
@@ -75,10 +74,8 @@ class Forest {
 
   void add(Node node, const void* value);
 
-  // Hands the value of a node to its second parameter.
-  using Compute = FunctionRef<void(Node, FunctionRef<void(const void*)>)>;
-  // Adds a range, whose nodes several threads may compute at once.
-  void grow(int threads, CostEstimate& cost, Range range, Compute compute);
+  [[nodiscard]] std::size_t value_bytes() const { return value_bytes_; }
+  void combine(void* left, const void* right) const { combine_(op_, left, right); }
 
   // Writes each node's value at its slot.
   void write_slots(void* slots) const;

@@ -12,7 +12,7 @@
 
 namespace trine::detail {
 
-// The members are TRINE_HD only because routines are. block.hpp says what each must do.
+// The members are TRINE_HD only because routines are. jobs/thread_block.hpp says what each must do.
 template <class Threads>
 class CpuTeam {
  public:

@@ -1,14 +1,14 @@
-// The order of groups.hpp on the CPU. Vector lanes take a run each, so the lengths of the groups
-// cost no branch.
+// The order of order/segments.hpp on the CPU. Vector lanes take a run each, so the lengths of the
+// segments cost no branch.
 #pragma once
 
 #include <bit>
 #include <cstddef>
 #include <utility>
 
+#include <trine/launch/cpu/select.hpp>
+#include <trine/launch/cpu/sequence.hpp>
 #include <trine/launch/cpu/turns.hpp>
-#include <trine/launch/packing.hpp>
-#include <trine/launch/sequence.hpp>
 #include <trine/order/segments.hpp>
 
 namespace trine::detail {
@@ -35,38 +35,38 @@ class RunChunk {
       }
       for (Index run = 0; run < whole; run += block) {
         const Index first = positions.first + run * Length;
-        if constexpr (requires { cursor_of<0>(values).data; }) {
+        if constexpr (is_element_cursor<decltype(detail::cursor_of<0>(values))>) {
           prefetch_after(cursor_of<0>(values).data + first, block * Length);
         }
         reduce_whole_runs(values, op, first, lesser(whole - run, block), ends_ + run,
                           partials_.data() + run, std::make_integer_sequence<int, Length>{});
       }
       for (Index run = 0; run < whole; ++run) {
-        nodes_.data()[run] = groups_of_run(ends_[run], Length, partial(run, Length - 1));
+        nodes_.data()[run] = segments_of_run(ends_[run], Length, partial(run, Length - 1));
       }
     });
     if (left_over > 0) reduce_short_run(values, op, positions.last - left_over, left_over);
-    Groups<T>* nodes = nodes_.data();
+    Segments<T>* nodes = nodes_.data();
     Index joins = 0;
     for (Index half = 1; half < runs; half *= 2) {
       for (Index last = 2 * half - 1; last < runs; last += 2 * half) {
         meanwhile(joins++);
-        nodes[last] = JoinGroups{}(op, nodes[last - half], nodes[last]);
+        nodes[last] = JoinSegments{}(op, nodes[last - half], nodes[last]);
       }
     }
   }
 
-  const Groups<T>& node() { return nodes_.data()[runs_ - 1]; }
+  const Segments<T>& node() { return nodes_.data()[runs_ - 1]; }
 
-  // The result of the group that ends at an offset in the chunk, after complete().
+  // The result of the segment that ends at an offset in the chunk, after complete().
   const T& result_at(Index offset) { return partial(offset >> level, offset & (Length - 1)); }
 
-  // Completes the first group that ends in each run. `prefix` is the chunk's.
+  // Completes the first segment that ends in each run. `prefix` is the chunk's.
   template <class Op>
-  void complete(const Op& op, const Groups<T>& prefix) {
+  void complete(const Op& op, const Segments<T>& prefix) {
     for (Index run = 0; run < runs_; ++run) {
       if (ends_[run] == 0) continue;
-      const Groups<T> before = prefix_of(op, prefix, run);
+      const Segments<T> before = prefix_of(op, prefix, run);
       T& result = partial(run, std::countr_zero(ends_[run]));
       if (before.goes_on()) result = op(before.rest, result);
     }
@@ -78,7 +78,7 @@ class RunChunk {
   // Keeps the elements of one run out of one cache set.
   static constexpr Index pitch = most_runs + (Length > 1 ? 16 : 0);
 
-  // What the group of an element has in its run, up to that element.
+  // What the segment of an element has in its run, up to that element.
   T& partial(Index run, Index k) { return partials_.data()[k * pitch + run]; }
 
   template <class Values, class Op, int... K>
@@ -90,7 +90,7 @@ class RunChunk {
       const unsigned ends = run_ends[run];
       const T elements[] = {values(Position{{first + run * Length + K}})...};
       T rest = elements[0];
-      ((partials[K * pitch + run] = rest = extend_group(op, ends, K, rest, elements[K])), ...);
+      ((partials[K * pitch + run] = rest = extend_segment(op, ends, K, rest, elements[K])), ...);
     }
   }
 
@@ -99,33 +99,36 @@ class RunChunk {
     const Index run = runs_ - 1;
     T rest = zero_bytes<T>();
     for (int k = 0; k < count; ++k) {
-      partial(run, k) = rest = extend_group(op, ends_[run], k, rest, values(Position{{first + k}}));
+      partial(run, k) = rest =
+          extend_segment(op, ends_[run], k, rest, values(Position{{first + k}}));
     }
-    nodes_.data()[run] = groups_of_run(ends_[run], count, rest);
+    nodes_.data()[run] = segments_of_run(ends_[run], count, rest);
   }
 
-  // Right in all but how many groups have ended, as it looks no further back than the last end.
+  // Right in all but how many segments have ended, as it looks no further back than the last end.
   template <class Op>
-  Groups<T> prefix_of(const Op& op, const Groups<T>& prefix, Index run) {
+  Segments<T> prefix_of(const Op& op, const Segments<T>& prefix, Index run) {
     if (run == 0) return prefix;
-    const Groups<T>& node = nodes_.data()[run - 1];
-    return node.ended() > 0 ? node : JoinGroups{}(op, prefix_of(op, prefix, run & (run - 1)), node);
+    const Segments<T>& node = nodes_.data()[run - 1];
+    return node.ended() > 0 ? node
+                            : JoinSegments{}(op, prefix_of(op, prefix, run & (run - 1)), node);
   }
 
   Index runs_;
   unsigned ends_[most_runs];
-  Room<Groups<T>, most_runs> nodes_;  // the largest node that ends with each run
+  Room<Segments<T>, most_runs> nodes_;  // the largest node that ends with each run
   Room<T, Length * pitch> partials_;
 };
 
-// `ends` tells where a group ends, and `next_keys` gives the key after it. Writes that key and the
-// group's result for each group that ends in the piece, and moves the carry past the piece's runs.
+// `ends` tells where a segment ends, and `next_keys` gives the key after it. Writes that key and
+// the segment's result for each segment that ends in the piece, and moves the carry past the
+// piece's runs.
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
-void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values& values,
+void cpu_reduce_by_key(const Ends& ends, const NextKeys& next_keys, const Values& values,
                        const Op& op, Key* keys_to, T* values_to, int threads,
-                       Carry<Groups<T>>& carry) {
-  using Chunk = RunChunk<T, group_run_length<Key, T>>;
-  constexpr Index length = group_run_length<Key, T>;
+                       Carry<Segments<T>>& carry) {
+  using Chunk = RunChunk<T, segment_run_length<Key, T>>;
+  constexpr Index length = segment_run_length<Key, T>;
   const Range all = ends.domain.positions;
   const Range runs{all.first / length, divide_up(all.last, length)};
   const Index ended_earlier = carry.prefix().value.ended();
@@ -141,10 +144,10 @@ void cpu_reduce_groups(const Ends& ends, const NextKeys& next_keys, const Values
                                     run * length * bytes_of<Key>);
     };
     Chunk chunk(values, op, marks, positions, node.range().size(), ask_for_next_keys);
-    Prefix<Groups<T>> prefix;
+    Prefix<Segments<T>> prefix;
     turn([&] {
       prefix = carry.prefix();
-      carry.add(adapt(JoinGroups{}, op), node.level, chunk.node());
+      carry.add(adapt(JoinSegments{}, op), node.level, chunk.node());
     });
     chunk.complete(op, prefix.value);
     const Index offset = prefix.value.ended() - ended_earlier;

@@ -36,11 +36,12 @@ struct Holding {
   static constexpr bool gives_value = !std::is_void_v<typename Body::Value>;
   using Value = std::conditional_t<gives_value, typename Body::Value, char>;
 
-  static constexpr int written = Cursors::written_streams + (gives_value ? 1 : 0);
+  static constexpr int written = Cursors::pattern.written_streams + (gives_value ? 1 : 0);
   static constexpr int alias_checks =
-      written * (Cursors::streams - Cursors::written_streams) + written * (written - 1) / 2;
+      written * (Cursors::pattern.streams - Cursors::pattern.written_streams) +
+      written * (written - 1) / 2;
   // The hardware's prefetcher falls behind on many streams, among gathers, and at a line's end.
-  static constexpr bool prefetch = Body::has_edges || Cursors::streams > 4;
+  static constexpr bool prefetch = Body::has_edges || Cursors::pattern.streams > 4;
   static constexpr int length = prefetch ? 16 : 32;
   using Held = typename Cursors::template Held<length>;
 
@@ -75,16 +76,16 @@ template <class Body>
 TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
                                    Index distance) {
   const auto ask = [=](const auto* first) { prefetch_after(first, count, distance); };
-  body.cursors.visit_leading(position, ask);
-  body.cursors.visit_inputs(position, ask);
-  body.cursors.visit_outputs(position, ask);
+  body.cursors.template visit_address<AddressUse::Leading>(position, ask);
+  body.cursors.template visit_address<AddressUse::Input>(position, ask);
+  body.cursors.template visit_address<AddressUse::Output>(position, ask);
 }
 
 // How many elements come before an output starts a cache line. Stores across two lines are slow.
 template <class Body>
 TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
   Index count = 0;
-  body.cursors.visit_outputs(position, [&](const auto* first) {
+  body.cursors.template visit_address<AddressUse::Output>(position, [&](const auto* first) {
     count = bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
   });
   return count;
@@ -131,7 +132,7 @@ TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
   constexpr Index length = sizeof(typename Body::Item) < 4 ? 512 : 128;
   for (Index j = columns.first; j < columns.last;) {
     Index last = columns.last;
-    if (Holding<Body>::Cursors::streams > 0 && body.domain.hinted) {
+    if (Holding<Body>::Cursors::pattern.streams > 0 && body.domain.hinted) {
       line.at[Body::rank - 1] = j;
       prefetch_streams(body, line, length, 2048);
       last = lesser(last, j + length);
@@ -204,11 +205,18 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
 template <class Body>
 void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
   constexpr bool stores_compounds =
-      Holding<Body>::Cursors::stores_compounds || is_compound<typename Body::Value>;
+      Holding<Body>::Cursors::pattern.stores_compounds || is_compound<typename Body::Value>;
+  constexpr Index most_cached = (Index{32} << 20) / bytes_of<typename Body::Item>;
+  [[maybe_unused]] const bool hinted =
+      body.domain.positions.size() > most_cached && plain_loops_need_hints();
   detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile>([&] {
-    using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
-    Local local = body;
-    run_lines(local, positions, values);
+    if constexpr (sizeof(Body) <= 4096) {
+      Body local = body;
+      local.domain.hinted = hinted;
+      detail::run_lines(local, positions, values);
+    } else {
+      detail::run_lines(body, positions, values);
+    }
   });
 }
 

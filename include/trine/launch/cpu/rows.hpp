@@ -14,7 +14,7 @@ namespace trine::detail {
 // The tree over more than a few values.
 template <class T, class Op, class Element>
 TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int threads) {
-  using Cursors = CursorGroup<ElementCursor<Element, 1, Intent::Read>>;
+  using Cursors = CursorPack<ElementCursor<Element, 1, Intent::Read>>;
   const Identity identity;
   const Cursors cursors{{{{{}, values, {1, 1}, true, false, false}}}};
   const Body<T, HostRoutine<Identity>, Cursors, 1> body{on_host(identity), cursors,
@@ -33,12 +33,11 @@ TRINE_INLINE T row_tree(const Op& op, const Element* values, Index count, int th
   return long_tree<T>(op, values, count, threads);
 }
 
-// `Cursor` is one from rows.hpp.
-template <class T, class Op, class Cursor, class Y>
-void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const Cursor& cursor,
+template <class T, class Op, RowCursor Rows, class Y>
+void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const Rows& cursor,
                      Y* y) {
   const auto reduce_each = [&](Range rows, int threads) {
-    const Cursor local = cursor;
+    const Rows local = cursor;
     for (Index row = rows.first; row < rows.last; ++row) {
       const Range span = local.checked_span(row);
       y[row] = convert<Y>(span.empty() ? identity

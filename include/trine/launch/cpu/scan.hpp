@@ -1,10 +1,10 @@
-// The order of prefix.hpp on the CPU. A tile climbs its tree and comes down again with the
+// The order of order/prefix.hpp on the CPU. A tile climbs its tree and comes down again with the
 // prefixes, two levels at a time, in loops whose iterations are independent and so vectorise.
 #pragma once
 
+#include <trine/launch/cpu/sequence.hpp>
 #include <trine/launch/cpu/tree.hpp>
 #include <trine/launch/cpu/turns.hpp>
-#include <trine/launch/sequence.hpp>
 #include <trine/order/prefix.hpp>
 
 namespace trine::detail {

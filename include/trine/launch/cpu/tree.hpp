@@ -1,4 +1,4 @@
-// The tree of tree.hpp on the CPU.
+// The tree of order/tree.hpp on the CPU.
 #pragma once
 
 #include <bit>
@@ -95,7 +95,7 @@ inline constexpr bool gives_own_elements = false;
 template <class T, int Rank, class Sequence, class... Rest>
 inline constexpr bool gives_own_elements<
     Body<T, HostRoutine<Identity>,
-         CursorGroupOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank>> = true;
+         CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank>> = true;
 
 template <class Body, class Op>
 TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
@@ -128,13 +128,19 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
   return op(left, right);
 }
 
+// Hands the value of a node to its second parameter.
+using ComputeNode = FunctionRef<void(Node, FunctionRef<void(const void*)>)>;
+
+// Adds a range, whose nodes several threads may compute at once.
+void grow_forest(Forest& forest, int threads, CostEstimate& cost, Range range, ComputeNode compute);
+
 // Adds the body's positions to the forest, in which the call's position 0 is at `shift`.
 template <class Body, class Op>
 void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
   const Range all = body.domain.positions;
   static CostEstimate cost;
-  forest.grow(
-      threads, cost, {all.first + shift, all.last + shift},
+  detail::grow_forest(
+      forest, threads, cost, {all.first + shift, all.last + shift},
       [&](Node node, FunctionRef<void(const void*)> deliver) {
         const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
         deliver(&value);

@@ -44,7 +44,7 @@ __device__ __forceinline__ T block_exchange(T value, int to, int from) {
   return value;
 }
 
-// block.hpp says what each member must do.
+// jobs/thread_block.hpp says what each member must do.
 template <class Threads>
 class CudaTeam {
  public:

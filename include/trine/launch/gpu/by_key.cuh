@@ -1,5 +1,5 @@
-// The order of groups.hpp in one GPU pass. A thread takes one run. Only the values stay in shared
-// memory, so that more tiles are under way; the keys that are kept are read again.
+// The order of order/segments.hpp in one GPU pass. A thread takes one run. Only the values stay in
+// shared memory, so that more tiles are under way; the keys that are kept are read again.
 #pragma once
 
 #include <trine/launch/gpu/tile.cuh>
@@ -8,14 +8,14 @@
 namespace trine::detail {
 
 template <class Key, class T>
-using GroupShape = TileShape<group_run_level<Key, T>, T>;
+using ByKeyShape = TileShape<segment_run_level<Key, T>, T>;
 
-// Writes the key after, and the result of, each group that ends in the warp's rows. Lane k has the
-// ends of row k.
+// Writes the key after, and the result of, each segment that ends in the warp's rows. Lane k has
+// the ends of row k.
 template <class Shape, class NextKeys, class Buffer, class Key, class T>
-__device__ __forceinline__ void write_groups(const NextKeys& next_keys, Buffer& results,
-                                             Index first, unsigned row_ends, Key* keys_to,
-                                             T* values_to) {
+__device__ __forceinline__ void write_segments(const NextKeys& next_keys, Buffer& results,
+                                               Index first, unsigned row_ends, Key* keys_to,
+                                               T* values_to) {
   constexpr int batch = greater(Shape::items / 2, 1);
   const unsigned rows_with_ends = __ballot_sync(all_lanes, row_ends != 0);
   // The data's last element has no key after it.
@@ -51,17 +51,17 @@ __device__ __forceinline__ void write_groups(const NextKeys& next_keys, Buffer& 
 
 // The look-back's leaves are runs.
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
-__global__ void __maxnreg__(greater(GroupShape<Key, T>::registers,
+__global__ void __maxnreg__(greater(ByKeyShape<Key, T>::registers,
                                     gpu_tuning::least_by_key_registers))
-    groups_kernel(const __grid_constant__ Ends ends, const __grid_constant__ NextKeys next_keys,
+    by_key_kernel(const __grid_constant__ Ends ends, const __grid_constant__ NextKeys next_keys,
                   const __grid_constant__ Values values, const __grid_constant__ Op op,
-                  const __grid_constant__ LookBack<Groups<T>> look_back, Index ended_earlier,
+                  const __grid_constant__ LookBack<Segments<T>> look_back, Index ended_earlier,
                   Key* keys_to, T* values_to) {
-  using Shape = GroupShape<Key, T>;
+  using Shape = ByKeyShape<Key, T>;
   constexpr int length = Shape::items;
   const Index first = look_back.part(own_warp(), lane_levels).first * length;
 
-  // Each warp loads its values, and votes on where groups end. Lane k keeps the ends of row k.
+  // Each warp loads its values, and votes on where segments end. Lane k keeps the ends of row k.
   WarpBuffer<T, Shape> results;
   load_rows<Shape>(values, first, results);
   unsigned row_ends = 0;
@@ -74,15 +74,15 @@ __global__ void __maxnreg__(greater(GroupShape<Key, T>::registers,
       __shfl_sync(all_lanes, row_ends, start / warp_size) >> start % warp_size &
       (all_lanes >> (warp_size - length));
 
-  // Each thread combines the groups in its run, in place.
+  // Each thread combines the segments in its run, in place.
   const Node run = look_back.part(static_cast<int>(threadIdx.x), 0);
   T* own = results.own_run();
-  Groups<T> groups = zero_bytes<Groups<T>>();
+  Segments<T> segments = zero_bytes<Segments<T>>();
   if (look_back.leaves.contains(run.first)) {
     const auto count =
         static_cast<int>(lesser(values.domain.positions.last - run.first * length, Index{length}));
     const auto extend = [&](int k) {
-      own[k] = groups.rest = extend_group(op, run_ends, k, groups.rest, T(own[k]));
+      own[k] = segments.rest = extend_segment(op, run_ends, k, segments.rest, T(own[k]));
     };
     if (count == length) {
 #pragma unroll
@@ -91,42 +91,43 @@ __global__ void __maxnreg__(greater(GroupShape<Key, T>::registers,
 #pragma unroll 1
       for (int k = 0; k < count; ++k) extend(k);
     }
-    groups = groups_of_run(run_ends, count, groups.rest);
+    segments = segments_of_run(run_ends, count, segments.rest);
   } else if (run.first < look_back.leaves.first) {
-    groups = look_back.carried_at(run.first);
+    segments = look_back.carried_at(run.first);
   }
 
-  // The look-back tells what the run's first group has in earlier runs, and how many have ended.
-  const Adapted<JoinGroups, const Op&> join{{}, op};
-  const Groups<T> before = thread_prefix<Shape::warp_levels>(look_back, join, run, groups).value;
+  // The look-back tells what the run's first segment has in earlier runs, and how many have ended.
+  const Adapted<JoinSegments, const Op&> join{{}, op};
+  const Segments<T> before =
+      thread_prefix<Shape::warp_levels>(look_back, join, run, segments).value;
   if (run_ends != 0 && before.goes_on()) {
     T& result = own[__ffs(static_cast<int>(run_ends)) - 1];
     result = op(before.rest, result);
   }
   __syncwarp();
   const Index offset = greater(before.ended() - ended_earlier, Index{0});
-  // The warp writes its groups, which start where those of its first lane do.
-  write_groups<Shape>(next_keys, results, first, row_ends, shuffle(keys_to + offset, 0),
-                      shuffle(values_to + offset, 0));
+  // The warp writes its segments, which start where those of its first lane do.
+  write_segments<Shape>(next_keys, results, first, row_ends, shuffle(keys_to + offset, 0),
+                        shuffle(values_to + offset, 0));
 }
 
 template <class Key, class T>
-inline constexpr int group_tile_level = lane_levels + GroupShape<Key, T>::warp_levels;
+inline constexpr int by_key_tile_level = lane_levels + ByKeyShape<Key, T>::warp_levels;
 
 template <class Key, class T>
-std::size_t groups_scratch_bytes(Index runs, Index end) {
-  return LookBack<Groups<T>>::scratch_bytes(runs, group_tile_level<Key, T>, end);
+std::size_t by_key_scratch_bytes(Index runs, Index end) {
+  return LookBack<Segments<T>>::scratch_bytes(runs, by_key_tile_level<Key, T>, end);
 }
 
-// As cpu_reduce_groups, but the piece's result receives the table of the next carry.
+// As cpu_reduce_by_key, but the piece's result receives the table of the next carry.
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
-void cuda_reduce_groups(Piece& piece, const Ends& ends, const NextKeys& next_keys,
+void cuda_reduce_by_key(Piece& piece, const Ends& ends, const NextKeys& next_keys,
                         const Values& values, const Op& op, Key* keys_to, T* values_to,
-                        const Carry<Groups<T>>& carry) {
-  using Shape = GroupShape<Key, T>;
+                        const Carry<Segments<T>>& carry) {
+  using Shape = ByKeyShape<Key, T>;
   const Index runs = divide_up(values.domain.positions.size(), Index{Shape::items});
-  const auto look_back = LookBack<Groups<T>>::open(piece, carry, runs, group_tile_level<Key, T>);
-  launch(piece, groups_kernel<Ends, NextKeys, Values, Op, Key, T>, look_back.tiles(),
+  const auto look_back = LookBack<Segments<T>>::open(piece, carry, runs, by_key_tile_level<Key, T>);
+  launch(piece, by_key_kernel<Ends, NextKeys, Values, Op, Key, T>, look_back.tiles(),
          Shape::threads, 0, ends, next_keys, values, op, look_back, carry.prefix().value.ended(),
          keys_to, values_to);
 }

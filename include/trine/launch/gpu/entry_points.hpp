@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include <trine/argument/cursor.hpp>
 #include <trine/core/config.hpp>
 #include <trine/launch/job.hpp>
 #include <trine/launch/obstacle.hpp>
@@ -27,9 +28,9 @@ template <class Stored, class Op, class T>
 void cuda_conclude(Piece& piece, const Op& op, const T* edges, Index count, const T* initial);
 
 template <class T>
-std::size_t row_trees_scratch_bytes(Index values);
-template <class T, class Op, class Cursor, class Y>
-void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Cursor& cursor, Y* y);
+std::size_t rows_scratch_bytes(Index values);
+template <class T, class Op, RowCursor Rows, class Y>
+void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Rows& cursor, Y* y);
 
 template <class T>
 std::size_t scan_scratch_bytes(Index count, Index end);
@@ -43,11 +44,11 @@ template <class Body, class T>
 void cuda_select(Piece& piece, const Body& body, T* to);
 
 template <class Key, class T>
-std::size_t groups_scratch_bytes(Index runs, Index end);
+std::size_t by_key_scratch_bytes(Index runs, Index end);
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
-void cuda_reduce_groups(Piece& piece, const Ends& ends, const NextKeys& next_keys,
+void cuda_reduce_by_key(Piece& piece, const Ends& ends, const NextKeys& next_keys,
                         const Values& values, const Op& op, Key* keys_to, T* values_to,
-                        const Carry<Groups<T>>& carry);
+                        const Carry<Segments<T>>& carry);
 
 template <class Bins, class T>
 void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index count);

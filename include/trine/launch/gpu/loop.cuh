@@ -122,7 +122,7 @@ __device__ __forceinline__ void run_column(const Body& body, Position position, 
 template <class Body>
 __device__ __forceinline__ void prefetch_lines(const Body& body, Position position, int count) {
   position.at[Body::rank - 2] += threadIdx.x & (count - 1);
-  body.cursors.visit_leading(position, [](const void* address) {
+  body.cursors.template visit_address<AddressUse::Leading>(position, [](const void* address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
   });
 }

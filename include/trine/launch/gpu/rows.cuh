@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstddef>
 
+#include <trine/argument/cursor.hpp>
 #include <trine/launch/gpu/launch.cuh>
 #include <trine/order/short_tree.hpp>
 
@@ -77,14 +78,14 @@ __device__ __forceinline__ T reduce_in_warp(const Op& op, const Leaf& leaf, int 
   return detail::reduce_team<unrolled>(op, kept, steps, step_levels);
 }
 
-// `Cursor` is one from rows.hpp. Positions count from the first value that the piece may touch.
-template <class T, class Op, class Cursor>
+// Positions count from the first value that the piece may touch.
+template <class T, class Op, RowCursor Rows>
 struct RowTrees {
   using Value = T;
   using Shape = RowTreeShape<T>;
 
   Op op;
-  Cursor cursor;
+  Rows cursor;
   Range rows;
   T* chunks;
 
@@ -200,13 +201,13 @@ __global__ void __launch_bounds__(gpu_tuning::row_threads)
 }
 
 template <class T>
-std::size_t row_trees_scratch_bytes(Index values) {
+std::size_t rows_scratch_bytes(Index values) {
   return static_cast<std::size_t>(RowTreeShape<T>::chunks_before(64, values)) * sizeof(T);
 }
 
-template <class T, class Op, class Cursor, class Y>
-void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Cursor& cursor, Y* y) {
-  using Trees = RowTrees<T, Op, Cursor>;
+template <class T, class Op, RowCursor Rows, class Y>
+void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Rows& cursor, Y* y) {
+  using Trees = RowTrees<T, Op, Rows>;
   constexpr int levels = Trees::Shape::chunk_levels;
   const Trees trees{op, cursor, piece.rows, static_cast<T*>(piece.scratch)};
   const Index values = cursor.placed.size();

@@ -1,4 +1,4 @@
-// The order of prefix.hpp on the GPU, with one read and one write of each element.
+// The order of order/prefix.hpp on the GPU, with one read and one write of each element.
 #pragma once
 
 #include <trine/launch/gpu/tile.cuh>

@@ -1,5 +1,5 @@
-// The tree of tree.hpp on the GPU. Each launch climbs the levels that one block spans. A finished
-// node whose parent reaches outside the piece goes to its slot in `edges`.
+// The tree of order/tree.hpp on the GPU. Each launch climbs the levels that one block spans. A
+// finished node whose parent reaches outside the piece goes to its slot in `edges`.
 #pragma once
 
 #include <bit>

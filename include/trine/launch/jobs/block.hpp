@@ -49,26 +49,30 @@ struct InBlock {
 };
 
 // Fills an element of each `out` with poison, which is what loading and storing it does.
-template <class Cursor>
-TRINE_HD void poison_output(const Cursor& /*cursor*/, const Position& /*position*/) {}
+template <Cursor C>
+TRINE_HD void poison_output(const C& /*cursor*/, const Position& /*position*/) {}
 
-template <class Cursor, int Rank>
-TRINE_HD void poison_output(const PerBlockCursor<Cursor, Rank>& block, const Position& position) {
-  block.cursor.store(position, block.cursor.load(position));
+template <Cursor C, int Rank>
+TRINE_HD void poison_output(const PerBlockCursor<C, Rank>& block, const Position& position) {
+  if constexpr (StoringCursor<C>) {
+    block.cursor.store(position, block.cursor.load(position));
+  } else {
+    (void)block.cursor.load(position);
+  }
 }
 
-template <class S, class Group>
-TRINE_HD void poison_output(const BundleCursor<S, Group>& bundle, const Position& position);
+template <class S, class Pack>
+TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position);
 
 template <std::size_t... I, class... Cursors>
-TRINE_HD void poison_output(const CursorGroupOf<std::index_sequence<I...>, Cursors...>& group,
+TRINE_HD void poison_output(const CursorPackOf<std::index_sequence<I...>, Cursors...>& group,
                             [[maybe_unused]] const Position& position) {
   (poison_output(member<I>(group.cursors), position), ...);
 }
 
-template <class S, class Group>
-TRINE_HD void poison_output(const BundleCursor<S, Group>& bundle, const Position& position) {
-  poison_output(static_cast<const Group&>(bundle), position);
+template <class S, class Pack>
+TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position) {
+  poison_output(static_cast<const Pack&>(bundle), position);
 }
 
 // `Callable` is the routine as on_host or on_device gives it.
@@ -96,9 +100,9 @@ struct BlockBody {
       block.once([&] { ::new (&shared) Shared; });
     }
     // The routine is compiled twice, so that an inner block has no edge checks in its loops.
-    if (!Cursors::has_edges || position.interior) {
+    if (!EdgeCursor<Cursors> || position.interior) {
       run<true>(position, block, shared);
-    } else if constexpr (Cursors::has_edges) {
+    } else if constexpr (EdgeCursor<Cursors>) {
       run<false>(position, block, shared);
     }
   }
@@ -144,7 +148,7 @@ class BlockJob final : public Call<Arguments...> {
                                                                  const Piece& piece) const {
     BlockBody<Routine, Callable, Cursors> result{
         callable, this->bind(piece), {this->shape, piece.rows}, Guard{piece.fault, "the block"}};
-    result.cursors.narrow(result.grid.interior);
+    if constexpr (EdgeCursor<Cursors>) result.cursors.narrow(result.grid.interior);
     return result;
   }
 

@@ -8,34 +8,35 @@
 #include <trine/launch/call.hpp>
 #include <trine/launch/cpu/by_key.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
+#include <trine/launch/packing.hpp>
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-// For each group, packs its result and the first key of the group after it.
+// For each segment, packs its result and the first key of the segment after it.
 template <class Key, class T, class Op, Argument Values>
-class GroupsJob final
+class ReduceByKeyJob final
     : public Call<Boundaries<Key, Side::After>, Values, Elements<Key, 1, Intent::Write>,
                   Elements<T, 1, Intent::Write>> {
  public:
   template <Argument... Arguments>
-  explicit GroupsJob(const Op& op, const Arguments&... arguments)
-      : GroupsJob::Call("reduce_by_key", arguments...), op_(op) {
+  explicit ReduceByKeyJob(const Op& op, const Arguments&... arguments)
+      : ReduceByKeyJob::Call("reduce_by_key", arguments...), op_(op) {
     this->operator_type = routine_name<Op>;
     this->packed = &packing_;
     this->cutting = Cutting::InOrder;
     this->row_multiple = length;
-    this->result_bytes = Carry<Groups<T>>::table_bytes(runs_in(this->shape.size()));
+    this->result_bytes = Carry<Segments<T>>::table_bytes(runs_in(this->shape.size()));
     this->template offer_to_gpu<obstacle>(op);
   }
 
   [[nodiscard]] const Packing& packing() const { return packing_; }
 
   void run_on_host(Piece& piece) override {
-    const auto operands = this->template body<void>(Leading{}, piece);
-    cpu_reduce_groups(body_over<0, bool>(Separates{}, operands),
-                      body_over<0, Key>(Leading{}, operands), body_over<1, T>(Leading{}, operands),
-                      on_host(op_), own_elements<2>(operands), own_elements<3>(operands),
-                      piece.threads, carry_);
+    const auto operands = this->template body<void>(FirstValue{}, piece);
+    cpu_reduce_by_key(body_over<0, bool>(IsBoundary{}, operands),
+                      body_over<0, Key>(FirstValue{}, operands),
+                      body_over<1, T>(FirstValue{}, operands), on_host(op_),
+                      own_elements<2>(operands), own_elements<3>(operands), piece.threads, carry_);
     note_packed(piece.rows);
   }
 
@@ -48,13 +49,13 @@ class GroupsJob final
   }
 
   void collect(Range rows, const void* table) override {
-    carry_.move_to(adapt(JoinGroups{}, on_host(op_)), runs_in(rows.last), table);
+    carry_.move_to(adapt(JoinSegments{}, on_host(op_)), runs_in(rows.last), table);
     note_packed(rows);
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
     if constexpr (obstacle == Obstacle::Absent) {
-      return detail::groups_scratch_bytes<Key, T>(runs_in(rows.size()),
+      return detail::by_key_scratch_bytes<Key, T>(runs_in(rows.size()),
                                                   runs_in(this->shape.size()));
     }
     return 0;
@@ -62,18 +63,18 @@ class GroupsJob final
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
-      const auto operands = this->template body<void>(Leading{}, piece);
-      detail::cuda_reduce_groups(piece, body_over<0, bool>(Separates{}, operands),
-                                 body_over<0, Key>(Leading{}, operands),
-                                 body_over<1, T>(Leading{}, operands), on_device(op_),
+      const auto operands = this->template body<void>(FirstValue{}, piece);
+      detail::cuda_reduce_by_key(piece, body_over<0, bool>(IsBoundary{}, operands),
+                                 body_over<0, Key>(FirstValue{}, operands),
+                                 body_over<1, T>(FirstValue{}, operands), on_device(op_),
                                  own_elements<2>(operands), own_elements<3>(operands), carry_);
     }
   }
 
  private:
-  static constexpr Index length = group_run_length<Key, T>;
+  static constexpr Index length = segment_run_length<Key, T>;
   static constexpr Obstacle obstacle =
-      GroupsJob::Call::template obstacle_for<T, Op>(sizeof(T), sizeof(T));
+      ReduceByKeyJob::Call::template obstacle_for<T, Op>(sizeof(T), sizeof(T));
 
   static Index runs_in(Index count) { return divide_up(count, length); }
 
@@ -82,7 +83,7 @@ class GroupsJob final
   }
 
   const Op& op_;
-  Carry<Groups<T>> carry_{{{0, zero_bytes<T>()}, true}};
+  Carry<Segments<T>> carry_{{{0, zero_bytes<T>()}, true}};
   Packing packing_;
 };
 

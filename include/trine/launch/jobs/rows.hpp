@@ -10,13 +10,13 @@
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-// `Groups` is a kind from rows.hpp, and the reduction has an initial value.
-template <class T, class Op, class Groups, class Y>
-class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
+// `RowsOf` is a kind from rows.hpp, and the reduction has an initial value.
+template <class T, class Op, class RowsOf, class Y>
+class ReduceRowsJob final : public Call<RowsOf, Elements<Y, 1, Intent::Write>> {
  public:
-  RowTreesJob(const Reduction<T, Op>& reduction, const Groups& groups,
-              const Elements<Y, 1, Intent::Write>& y)
-      : RowTreesJob::Call(reduction.verb, groups, y), reduction_(reduction) {
+  ReduceRowsJob(const Reduction<T, Op>& reduction, const RowsOf& groups,
+                const Elements<Y, 1, Intent::Write>& y)
+      : ReduceRowsJob::Call(reduction.verb, groups, y), reduction_(reduction) {
     this->operator_type = routine_name<Op>;
     this->template offer_to_gpu<obstacle>(reduction.op);
   }
@@ -29,7 +29,9 @@ class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
     if constexpr (obstacle == Obstacle::Absent) {
-      return detail::row_trees_scratch_bytes<T>(Groups::placed_size(this->accesses[0], rows));
+      const Access& values = this->accesses[0];
+      return detail::rows_scratch_bytes<T>(
+          RowsOf::placed_size(values, this->guide_of(values), rows));
     }
     return 0;
   }
@@ -43,7 +45,7 @@ class RowTreesJob final : public Call<Groups, Elements<Y, 1, Intent::Write>> {
   }
 
  private:
-  static constexpr Obstacle obstacle = RowTreesJob::Call::template obstacle_for<T, Op>(sizeof(T));
+  static constexpr Obstacle obstacle = ReduceRowsJob::Call::template obstacle_for<T, Op>(sizeof(T));
 
   Reduction<T, Op> reduction_;
 };

@@ -5,31 +5,11 @@
 
 #include <trine/core/config.hpp>
 #include <trine/launch/call.hpp>
-#include <trine/launch/cpu/turns.hpp>
+#include <trine/launch/cpu/select.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
 #include <trine/launch/packing.hpp>
 #include <trine/launch/sequence.hpp>
 namespace trine::detail {
-
-// Writes what `values` gives wherever `predicate` holds, and returns how many that is.
-template <class Predicate, class Values, class T>
-Index cpu_select(const Predicate& predicate, const Values& values, T* to, int threads) {
-  const Range all = predicate.domain.positions;
-  const Chunking chunking = choose_chunks(threads, all.size(), sizeof(T), Marks::most);
-  Index total = 0;
-  run_in_turns(chunking, {0, all.size()}, [&](Node chunk, Turn turn) {
-    const Marks marks(predicate, {all.first + chunk.first, all.first + chunk.range().last});
-    Index before = 0;
-    turn([&] {
-      before = total;
-      total += marks.count();
-    });
-    marks.visit([values, target = to + before](Index rank, Index position) {
-      target[rank] = values(values.domain.locate(position));
-    });
-  });
-  return total;
-}
 
 inline namespace TRINE_COMPILER_NAMESPACE {
 
@@ -50,10 +30,10 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
   [[nodiscard]] const Packing& packing() const { return packing_; }
 
   void run_on_host(Piece& piece) override {
-    const auto operands = this->template body<void>(Leading{}, piece);
-    const Index count =
-        cpu_select(body_over<0, bool>(on_host(predicate_), operands),
-                   body_over<0, T>(Leading{}, operands), own_elements<1>(operands), piece.threads);
+    const auto operands = this->template body<void>(FirstValue{}, piece);
+    const Index count = cpu_select(body_over<0, bool>(on_host(predicate_), operands),
+                                   body_over<0, T>(FirstValue{}, operands),
+                                   own_elements<1>(operands), piece.threads);
     collect(piece.rows, &count);
   }
 
@@ -77,7 +57,7 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
-      const auto operands = this->template body<void>(Leading{}, piece);
+      const auto operands = this->template body<void>(FirstValue{}, piece);
       detail::cuda_select(piece,
                           body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
                           own_elements<1>(operands));

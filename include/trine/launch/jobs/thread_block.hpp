@@ -3,7 +3,7 @@
 //   phase, stepped_phase                call a body for each thread of a box
 //   reduce, scan, broadcast, any, ballot  call a function for each thread that takes part, as a
 //                                       phase does, and combine what it returns
-// Reductions and scans follow tree.hpp over the threads of the box, in row-major order.
+// Reductions and scans follow order/tree.hpp over the threads of the box, in row-major order.
 #pragma once
 
 #include <concepts>

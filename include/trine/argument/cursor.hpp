@@ -1,0 +1,119 @@
+// A cursor is an argument's side of a loop or kernel, into which it is copied. It must be a
+// `Cursor`, and may have any of the abilities below.
+#pragma once
+
+#include <concepts>
+
+#include <trine/core/config.hpp>
+#include <trine/core/shape.hpp>
+
+namespace trine::detail {
+
+// One element of a call. Axes beyond the call's rank are 0.
+struct Position {
+  Index at[max_rank] = {};
+  bool interior = false;      // inside the box that every EdgeCursor left; constant in hot loops
+  bool inner_line = false;    // inside it on all axes but the last, at least
+  bool inner_column = false;  // inside it on the last axis, at least
+};
+
+struct Box {
+  Range axes[max_rank];
+};
+
+// The streams of a cursor whose addresses the routine picks.
+inline constexpr int any_streams = 100;
+
+// How a cursor uses memory, by which a loop picks its form.
+struct AccessPattern {
+  // How many sequences of addresses it reads or writes along a line, and how many it writes.
+  int streams = 0;
+  int written_streams = 0;
+  // Whether no element reaches what another writes, so that the loop may run them as a vector.
+  bool independent = true;
+  // Whether one element may store several values side by side; see gcc_faults.hpp.
+  bool stores_compounds = false;
+  // Whether it takes a row-major position given on the last axis alone, if its data is contiguous.
+  bool flattens = true;
+
+  // Of two cursors together.
+  friend constexpr AccessPattern operator+(AccessPattern a, AccessPattern b) {
+    return {a.streams + b.streams, a.written_streams + b.written_streams,
+            a.independent && b.independent, a.stores_compounds || b.stores_compounds,
+            a.flattens && b.flattens};
+  }
+};
+
+// For each element a loop calls load, and hands the routine give<0>(item) to give<arity - 1>(item).
+// A GPU thread loads several items before it calls the routine on any.
+template <class C>
+concept Cursor = requires(const C& cursor, const Position& position, typename C::Item& item) {
+  { C::pattern } -> std::convertible_to<AccessPattern>;
+  { cursor.load(position) } -> std::same_as<typename C::Item>;
+  requires C::arity == 0 || requires { cursor.template give<0>(item); };
+};
+
+// A Cursor that loads nothing, and gives the routine its item.
+struct CursorBase {
+  struct Item {};
+
+  static constexpr int arity = 1;
+  static constexpr AccessPattern pattern{};
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return {}; }
+  template <int K, class AnyItem>
+  TRINE_HD TRINE_INLINE AnyItem& give(AnyItem& item) const {
+    return item;
+  }
+};
+
+// The routine is to write through the reference that it receives.
+template <class C>
+concept OutputCursor = C::gives_output;
+
+// Writes the item back after the routine. For the CPU it can also put neighbours' items in a
+// Held<Count> with hold(held, slot, item), and store them with release(held, first, count).
+template <class C>
+concept StoringCursor = requires(const C& cursor, const Position& position,
+                                 typename C::Item& item) { cursor.store(position, item); };
+
+// Its data may be a box in a wider array, and then a call cannot be flattened.
+template <class C>
+concept PitchedCursor = requires(const C& cursor) { cursor.contiguous(); };
+
+// Is faster where Position::interior is set. It shrinks the box to where it needs no edge check.
+template <class C>
+concept EdgeCursor = requires(const C& cursor, Box& interior) { cursor.narrow(interior); };
+
+// Can find bad data as it loads. The GPU cannot throw, so the routine is skipped unless the cursor
+// admits the item.
+template <class C>
+concept CheckingCursor = requires(const C& cursor, typename C::Item& item) { cursor.admits(item); };
+
+enum class AddressUse {
+  Leading,  // of a neighbour that this position is the first to read
+  Input,    // of the position's own element, which is read in order
+  Output,   // of its own element, which is only written
+};
+
+// Calls visit(address) for what it uses in that way, so that a loop can prefetch and align.
+template <class C>
+concept AddressCursor =
+    requires(const C& cursor, const Position& position, void (*visit)(const void*)) {
+      cursor.template visit_address<AddressUse::Input>(position, visit);
+    };
+
+// Gives a row as a View: `span` says where a row lies, in elements from `data`, and `reach` is
+// `load` without TRINE_CHECKED's poison. The piece may touch `placed`.
+template <class C>
+concept RowCursor = requires(const C& cursor, const Position& position, Index row, Range span) {
+  { cursor.span(row) } -> std::same_as<Range>;
+  { cursor.checked_span(row) } -> std::same_as<Range>;  // reports one that it does not hold
+  { cursor.holds(span) } -> std::same_as<bool>;
+  { cursor.longest() } -> std::same_as<Index>;  // a bound on any row's size
+  cursor.reach(position);
+  cursor.data;
+  cursor.placed;
+};
+
+}  // namespace trine::detail
