@@ -1,11 +1,15 @@
 #include <trine/math/opaque.hpp>
 
+// Or link-time optimisation would see the values.
+#if defined(__ELF__)
+#define TRINE_WEAK __attribute__((weak))
+#else
+#define TRINE_WEAK
+#endif
+
 namespace trine::detail {
 
-// Weak, or link-time optimisation would see it.
-#if defined(__ELF__)
-__attribute__((weak))
-#endif
-extern const std::uint64_t opaque_zero = 0;
+TRINE_WEAK extern const float opaque_float_zero = -0.0F;
+TRINE_WEAK extern const double opaque_double_zero = -0.0;
 
 }  // namespace trine::detail

@@ -24,11 +24,16 @@
 #define TRINE_WORKS_AROUND_GCC 0
 #endif
 
-// -fma(a, b, c) becomes fma(-a, b, -c), which gives +0 for -0.
-#define TRINE_GCC_NEGATES_FMA (TRINE_WORKS_AROUND_GCC && TRINE_GCC > 0)
-
 // Under -fno-trapping-math, float(int(x)) becomes trunc(x), which gives -0 for +0.
 #define TRINE_GCC_TRUNCATES_CASTS (TRINE_WORKS_AROUND_GCC && TRINE_GCC_BEFORE(4, 3))
+
+// -fma(a, b, c) becomes fma(-a, b, -c), which gives +0 for -0. What keeps casts in the CPU loops
+// stops this too, and other code has the instruction only if the whole file does.
+#if defined(__FP_FAST_FMA) || !TRINE_GCC_TRUNCATES_CASTS
+#define TRINE_GCC_NEGATES_FMA (TRINE_WORKS_AROUND_GCC && TRINE_GCC > 0)
+#else
+#define TRINE_GCC_NEGATES_FMA 0
+#endif
 
 // The vectoriser fuses, or skips a rounding, in values that are stored side by side. It also
 // reorders the terms that an inner loop adds up.

@@ -1,25 +1,29 @@
-// Hides a value from a compiler that would fold it wrongly, at the cost of one integer operation.
+// Hides a value from a compiler that would fold it wrongly, at the cost of one addition.
 #pragma once
 
-#include <cstdint>
 #include <type_traits>
 
 #include <trine/math/scalar.hpp>
 
 namespace trine::detail {
 
-// Zeros that the compilers cannot see.
-extern const std::uint64_t opaque_zero;
+// Adding -0 changes no number. The compilers cannot see that these hold it.
+extern const float opaque_float_zero;
+extern const double opaque_double_zero;
 #if TRINE_NVCC
-[[maybe_unused]] static __constant__ std::uint32_t opaque_device_zero;
+[[maybe_unused]] static __constant__ float opaque_device_zero = -0.0F;
 #endif
 
 template <Real T>
 TRINE_HD TRINE_INLINE T opaque(T x) {
 #if TRINE_DEVICE_PASS
-  return from_bits<T>(to_bits(x) | opaque_device_zero);
+  return x + opaque_device_zero;
 #else
-  return from_bits<T>(to_bits(x) | static_cast<Bits<T>>(opaque_zero));
+  if constexpr (std::is_same_v<T, float>) {
+    return x + opaque_float_zero;
+  } else {
+    return x + opaque_double_zero;
+  }
 #endif
 }
 
