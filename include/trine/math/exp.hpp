@@ -21,7 +21,7 @@ class BinaryScale {
   TRINE_HD TRINE_INLINE T times(T value) const {
     const Bits<T> first = to_bits(sum_) >> 1 << F::mantissa_bits;
     const T product = value * from_bits<T>(first) * from_bits<T>(field() - first);
-    const T unless_small = choose(sum_ > offset + (F::exponent_bias + 8), F::infinity, product);
+    const T unless_small = sum_ > offset + (F::exponent_bias + 8) ? F::infinity : product;
     return choose(sum_ < offset - (F::exponent_bias + F::mantissa_bits + 8), T{0}, unless_small);
   }
 

@@ -40,8 +40,8 @@ TRINE_HD TRINE_INLINE Factored<T> factor(T x, float lowest = lowest_mantissa) {
 // `ordinary` if x is positive and finite, else the logarithm of x in any base.
 template <Real T>
 TRINE_HD TRINE_INLINE T with_log_limits(T x, T ordinary) {
-  const T not_positive = choose(x == 0, -Format<T>::infinity, Format<T>::nan);
-  const T positive = choose(x < Format<T>::infinity, ordinary, x);
+  const T not_positive = x == 0 ? -Format<T>::infinity : Format<T>::nan;
+  const T positive = x < Format<T>::infinity ? ordinary : x;
   return choose(x > 0, positive, not_positive);
 }
 
