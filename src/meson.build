@@ -21,6 +21,7 @@ trine_sources = files(
   'math/opaque_zero.cpp',
   'planner/admission.cpp',
   'planner/device_call.cpp',
+  'planner/device_lease.cpp',
   'planner/executor.cpp',
   'planner/host_call.cpp',
   'planner/hybrid_tuner.cpp',

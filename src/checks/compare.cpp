@@ -16,6 +16,7 @@
 #include "device/staging.hpp"
 #include "residency/storage.hpp"
 #include "runtime/environment.hpp"
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -220,42 +221,27 @@ class Reference {
 };
 
 // The routines that have had their warning.
-class Warned {
- public:
-  bool contains(const CallName& name) {
-    const std::scoped_lock lock(mutex_);
-    return names_.contains(name);
-  }
+struct Warned : std::set<CallName> {};
 
-  // Returns whether it is new.
-  bool add(const CallName& name) {
-    const std::scoped_lock lock(mutex_);
-    return names_.insert(name).second;
-  }
-
- private:
-  std::mutex mutex_;
-  std::set<CallName> names_;
-};
+void warn_once(const CallName& name, const std::string& message) {
+  if (Global<Warned>()->insert(name).second) fmt::print(stderr, "trine: {}\n", message);
+}
 
 }  // namespace
 
 void run_and_compare(Job& job, Mode mode, Queue* queue, FunctionRef<void()> run) {
-  static auto& warned = *new Warned;
   const CallName name = CallName::of(job);
   const bool has_results =
       job.returned != nullptr || std::ranges::any_of(job.accesses, &Access::writes);
-  if (!has_results || job.shape.size() == 0 || ReferenceRun::is_active() || warned.contains(name)) {
+  if (!has_results || job.shape.size() == 0 || ReferenceRun::is_active() ||
+      Global<Warned>()->contains(name)) {
     run();
     return;
   }
   if (queue != nullptr && !job.view_pointers().empty()) {
-    if (warned.add(name)) {
-      fmt::print(
-          stderr,
-          "trine: TRINE_COMPARE: {} is not compared, since it holds a View of device memory\n",
-          describe(name));
-    }
+    warn_once(name, fmt::format(
+                        "TRINE_COMPARE: {} is not compared, since it holds a View of device memory",
+                        describe(name)));
     run();
     return;
   }
@@ -267,7 +253,7 @@ void run_and_compare(Job& job, Mode mode, Queue* queue, FunctionRef<void()> run)
       "TRINE_COMPARE: {} differs between {} and one core with the baseline target: {}. {}",
       describe(name), to_string(mode), *difference, usual_causes);
   if (environment().compare == Compare::Throw) throw Error(ErrorCode::DifferentBits, message);
-  if (warned.add(name)) fmt::print(stderr, "trine: {}\n", message);
+  warn_once(name, message);
 }
 
 }  // namespace trine::detail

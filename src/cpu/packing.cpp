@@ -5,8 +5,6 @@
 #include <trine/launch/cpu/select.hpp>
 #include <trine/launch/packing.hpp>
 
-#include "residency/storage.hpp"
-
 namespace trine::detail {
 
 void Packing::add(Index first, Index count) {
@@ -19,11 +17,6 @@ void Packing::add(Index first, Index count) {
     added->last = added[1].last;
     ranges_.erase(added + 1);
   }
-}
-
-Where nearest_to(const Region& packed, Where where) {
-  const bool on_host_alone = packed.storage != nullptr && packed.storage->plain_host() != nullptr;
-  return on_host_alone && where.mode() == Mode::ParallelGpu ? Where(Mode::SingleCpu) : where;
 }
 
 void Marks::append(bool* flags, Index count) {

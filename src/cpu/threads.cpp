@@ -19,18 +19,15 @@
 #include <trine/core/error.hpp>
 
 #include "cpu/task_ranges.hpp"
+#include "cpu/tuning.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/platform.hpp"
 
 namespace trine::detail {
 namespace {
 
+using namespace cpu_tuning;
 using Clock = std::chrono::steady_clock;
-
-// A call shorter than this ends before other threads could help.
-constexpr float serial_nanoseconds = 12'000;
-// A task shorter than this costs more to hand over than it saves.
-constexpr float task_nanoseconds = 3'000;
 
 float nanoseconds_since(Clock::time_point start) {
   return std::chrono::duration<float, std::nano>(Clock::now() - start).count();
@@ -87,7 +84,7 @@ int level_above(Index count) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count - 1)));
 }
 
-// Runs this thread's own share of the tasks, and then helps with the others'. Returns the time.
+// Runs this thread's own range of tasks, and then helps with the others'. Returns the time.
 template <class Task>
 float work_through(TaskRanges& ranges, int threads, const Task& task) {
   const int own = tbb::this_task_arena::current_thread_index();
@@ -137,7 +134,7 @@ Range run_while_cheap(CostEstimate& cost, Range range, FunctionRef<void(Range)> 
   const float known = cost.nanoseconds_per_element.load(std::memory_order_relaxed);
   if (known < 0 || known * static_cast<float>(range.size()) >= serial_nanoseconds) return range;
   const Clock::time_point start = Clock::now();
-  const Index sample = Index{1} << std::max(level_above(range.size()) - 5, 0);
+  const Index sample = Index{1} << std::max(level_above(range.size()) - sample_level, 0);
   Index done = range.first;
   for (const Index next : {std::min(range.last, (done / sample + 1) * sample), range.last}) {
     work({done, next});
@@ -157,10 +154,10 @@ Range run_while_cheap(CostEstimate& cost, Range range, FunctionRef<void(Range)> 
 
 int task_level(int threads, const CostEstimate& cost, Index size, std::size_t result_bytes) {
   const Index tasks_per_thread =
-      std::clamp(1024 / static_cast<Index>(result_bytes), Index{4}, Index{64});
+      std::clamp(partial_result_bytes / static_cast<Index>(result_bytes), least_tasks, most_tasks);
   const float each = cost.nanoseconds_per_element.load(std::memory_order_relaxed);
   const auto worthwhile = static_cast<Index>(
-      each > 0 ? std::min(task_nanoseconds / each, static_cast<float>(size) / 4) : 1);
+      each > 0 ? std::min(task_nanoseconds / each, static_cast<float>(size) / least_tasks) : 1);
   return level_above(std::max(divide_up(size, threads * tasks_per_thread), worthwhile));
 }
 

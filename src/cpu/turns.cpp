@@ -6,12 +6,12 @@
 #include <trine/launch/cpu/turns.hpp>
 #include <trine/order/prefix.hpp>
 
+#include "cpu/tuning.hpp"
+
 namespace trine::detail {
 namespace {
 
-constexpr std::size_t least_chunk_bytes = std::size_t{16} << 10;
-constexpr std::size_t most_chunk_bytes = std::size_t{128} << 10;
-constexpr int spins_before_yielding = 4096;
+using namespace cpu_tuning;
 
 // Ends the work of a thread whose turn will never come.
 struct Abandoned {};
@@ -68,7 +68,8 @@ Chunking choose_chunks(int threads, Index count, std::size_t leaf_bytes, Index m
   const std::size_t bytes = static_cast<std::size_t>(count) * leaf_bytes;
   const std::size_t useful =
       std::clamp(bytes / most_chunk_bytes, std::size_t{1}, static_cast<std::size_t>(threads));
-  const std::size_t chunk = std::clamp(bytes / (4 * useful), least_chunk_bytes, most_chunk_bytes);
+  const std::size_t chunk =
+      std::clamp(bytes / (least_tasks * useful), least_chunk_bytes, most_chunk_bytes);
   return {static_cast<int>(useful),
           std::min(level_within(chunk, leaf_bytes), floor_log2(most_in_a_chunk))};
 }

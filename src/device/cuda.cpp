@@ -11,6 +11,7 @@
 
 #include "device/device.hpp"
 #include "device/recent_calls.hpp"
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 #include "runtime/platform.hpp"
 #include "runtime/trace.hpp"
@@ -53,26 +54,28 @@ void check_cuda(int status, const char* action) {
 
 namespace {
 
-template <class Function>
-Function* driver_function(const char* name) {
-  constexpr unsigned version = 12000;
-  void* function = nullptr;
-  check_cuda(cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableDefault),
-             "loading the driver");
-  return reinterpret_cast<Function*>(function);
-}
+// Converts to a pointer to the driver's function, as CUDA 11.0 declared it.
+struct EntryPoint {
+  const char* name;
+
+  template <class Function>
+  operator Function*() const {
+    void* function = nullptr;
+    check_cuda(cudaGetDriverEntryPointByVersion(name, &function, 11000, cudaEnableDefault),
+               "loading the driver");
+    return reinterpret_cast<Function*>(function);
+  }
+};
 
 // cudaSetDevice cannot restore a thread that had no device, so contexts are pushed and popped.
 struct Driver {
-  decltype(&cuDevicePrimaryCtxRetain) retain =
-      driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
-  decltype(&cuDevicePrimaryCtxRelease) release =
-      driver_function<decltype(cuDevicePrimaryCtxRelease)>("cuDevicePrimaryCtxRelease");
-  decltype(&cuCtxEnablePeerAccess) enable_peer =
-      driver_function<decltype(cuCtxEnablePeerAccess)>("cuCtxEnablePeerAccess");
-  decltype(&cuCtxPushCurrent) push =
-      driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent");
-  decltype(&cuCtxPopCurrent) pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent");
+  decltype(&cuDevicePrimaryCtxRetain) retain = EntryPoint{"cuDevicePrimaryCtxRetain"};
+  decltype(&cuDevicePrimaryCtxGetState) state = EntryPoint{"cuDevicePrimaryCtxGetState"};
+  CUresult (*create)(CUcontext*, unsigned, CUdevice) = EntryPoint{"cuCtxCreate"};
+  decltype(&cuCtxDestroy) destroy = EntryPoint{"cuCtxDestroy"};
+  decltype(&cuCtxEnablePeerAccess) enable_peer = EntryPoint{"cuCtxEnablePeerAccess"};
+  decltype(&cuCtxPushCurrent) push = EntryPoint{"cuCtxPushCurrent"};
+  decltype(&cuCtxPopCurrent) pop = EntryPoint{"cuCtxPopCurrent"};
 };
 
 const Driver& driver() {
@@ -108,14 +111,15 @@ class CurrentBesideCapture : Current {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-CUcontext retain_context(int ordinal) {
-  CUcontext context = nullptr;
-  const CUresult status = driver().retain(&context, ordinal);
-  if (status != CUDA_SUCCESS) {
-    raise(ErrorCode::ModeUnavailable, "parallel-gpu cannot run: device {} did not start: {}",
-          ordinal, cudaGetErrorString(static_cast<cudaError_t>(status)));
-  }
-  return context;
+std::string why_not_started(int ordinal, CUresult status) {
+  return fmt::format("parallel-gpu cannot run: device {} did not start: {}", ordinal,
+                     cudaGetErrorString(static_cast<cudaError_t>(status)));
+}
+
+bool is_in_use(int ordinal) {
+  unsigned flags = 0;
+  int active = 0;
+  return driver().state(ordinal, &flags, &active) == CUDA_SUCCESS && active != 0;
 }
 
 struct DeviceCount {
@@ -352,7 +356,11 @@ class CudaDevice final : public Device {
 
   CUcontext context() {
     if (watch_.in_forked_child()) throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
-    std::call_once(started_, [&] { context_ = retain_context(ordinal_); });
+    std::call_once(started_, [&] {
+      const CUresult status = driver().retain(&context_, ordinal_);
+      if (status != CUDA_SUCCESS)
+        throw Error(ErrorCode::ModeUnavailable, why_not_started(ordinal_, status));
+    });
     return context_;
   }
 
@@ -386,23 +394,24 @@ std::string why_no_cuda() {
 
 std::string why_cannot_launch(const void* kernel) {
   if (std::string why = why_no_cuda(); !why.empty()) return why;
-  static auto& mutex = *new std::mutex;
-  static auto& proven = *new std::set<const void*>;
-  const std::scoped_lock lock(mutex);
-  if (proven.contains(kernel)) return {};
+  const Global<std::set<const void*>> proven;
+  if (proven->contains(kernel)) return {};
+  // A program that goes on to use another device must not be left holding this one.
+  const bool is_temporary = device_count().count > 1 && !is_in_use(0);
+  CUcontext context = nullptr;
+  const CUresult started =
+      is_temporary ? driver().create(&context, 0, 0) : driver().retain(&context, 0);
+  if (started != CUDA_SUCCESS) return why_not_started(0, started);
   cudaError_t status = cudaSuccess;
-  try {
-    const CurrentBesideCapture current(retain_context(0));
+  if (kernel != nullptr) {
+    const CurrentBesideCapture current(context);
     cudaFuncAttributes attributes{};
-    if (kernel != nullptr) status = cudaFuncGetAttributes(&attributes, kernel);
+    status = cudaFuncGetAttributes(&attributes, kernel);
     if (status != cudaSuccess) cudaGetLastError();
-  } catch (const Error& error) {
-    return error.what();
   }
-  // The program may be going to use another device, and must not then hold on to this one.
-  if (device_count().count > 1) driver().release(0);
+  if (is_temporary) driver().destroy(context);  // which also pops it
   if (status == cudaSuccess) {
-    proven.insert(kernel);
+    proven->insert(kernel);
     return {};
   }
   return fmt::format(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/recent_calls.hpp"
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 #include "runtime/trace.hpp"
 
@@ -11,15 +12,7 @@ namespace {
 
 std::atomic<int> executor_queues_in_use{0};
 
-struct SpareQueues {
-  std::mutex mutex;
-  std::vector<Queue*> queues;
-};
-
-SpareQueues& spare_queues() {
-  static auto& spare = *new SpareQueues;
-  return spare;
-}
+using SpareQueues = Global<std::vector<Queue*>>;
 
 }  // namespace
 
@@ -39,18 +32,17 @@ Queue::Queue(Device& device, Kind kind)
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   const Kind kind = stream != nullptr ? Kind::User : Kind::Executor;
-  SpareQueues& spare = spare_queues();
   Queue* queue = nullptr;
   {
-    // A spare queue with a fault keeps it for whoever reads the Array that it concerns.
-    const std::scoped_lock lock(spare.mutex);
-    const auto idle = std::ranges::find_if(spare.queues, [&](Queue* other) {
+    // A spare queue with a fault is not reused, or its next executor would report it.
+    const SpareQueues spare;
+    const auto idle = std::ranges::find_if(*spare, [&](Queue* other) {
       return &other->device_ == &device && other->kind_ == kind && other->latest().done() &&
              !other->faults_.has_untold_fault();
     });
-    if (idle != spare.queues.end()) {
+    if (idle != spare->end()) {
       queue = *idle;
-      spare.queues.erase(idle);
+      spare->erase(idle);
     }
   }
   if (queue == nullptr) queue = new Queue(device, kind);
@@ -61,10 +53,9 @@ std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
     queue->followed_.clear();
   }
   ++executor_queues_in_use;
-  return {queue, [&spare](Queue* finished) {
+  return {queue, [](Queue* finished) {
             --executor_queues_in_use;
-            const std::scoped_lock lock(spare.mutex);
-            spare.queues.push_back(finished);
+            SpareQueues()->push_back(finished);
           }};
 }
 
@@ -76,10 +67,11 @@ void Queue::refuse_capture(const char* verb) const {
       verb);
 }
 
-void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done) {
+void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool& started) {
   const auto launch_with = [&](Fault* slot, Fence& logged) {
     const auto finish = [&] {
       counters.kernel_launches += static_cast<std::uint64_t>(piece.launches);
+      started = started || piece.launches > 0;
       logged = done = mark();
     };
     piece.stream = stream_;

@@ -35,9 +35,12 @@ class Queue {
   // Throws if the user is capturing the stream, where work would be recorded and not run.
   void refuse_capture(const char* verb) const;
 
-  // Queues a piece, counts its kernels, and adds it to the suspects if it may fault. Sets `done`
-  // even if it throws.
-  void launch(Job& job, Piece& piece, Suspects& suspects, Fence& done);
+  // Queues a piece, counts its kernels, and adds it to the suspects if it may fault. Even if it
+  // throws, it sets `done`, and `started` unless nothing was queued.
+  void launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool& started);
+  void copy(std::byte* to, const std::byte* from, std::span<const Runs> all) const {
+    for (const Runs& runs : all) device_.copy(stream_, to, from, runs);
+  }
 
   // Call before queuing a kernel, so that a wait for earlier work does not wait for that too.
   void record_for_other_queues();

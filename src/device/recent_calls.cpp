@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <vector>
 
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -16,22 +16,15 @@ struct RecentCalls {
     Fence done;
   };
 
-  std::mutex mutex;
   std::array<Entry, 1024> ring{};  // about as many launches as the driver lets a stream hold
   std::size_t count = 0;
 };
 
-RecentCalls& recent_calls() {
-  static auto& recent = *new RecentCalls;
-  return recent;
-}
-
 std::string list_calls_under_way() {
-  RecentCalls& recent = recent_calls();
-  const std::scoped_lock lock(recent.mutex);
+  const Global<RecentCalls> recent;
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < recent.ring.size(); ++i) {
-    const auto& [name, done] = recent.ring[(recent.count + i) % recent.ring.size()];
+  for (std::size_t i = 0; i < recent->ring.size(); ++i) {
+    const auto& [name, done] = recent->ring[(recent->count + i) % recent->ring.size()];
     if (!done.known_done() && std::ranges::count(names, describe(name)) == 0)
       names.push_back(describe(name));
   }
@@ -41,9 +34,8 @@ std::string list_calls_under_way() {
 }  // namespace
 
 void note_launch(const Job& job, Fence done) {
-  RecentCalls& recent = recent_calls();
-  const std::scoped_lock lock(recent.mutex);
-  recent.ring[recent.count++ % recent.ring.size()] = {CallName::of(job), done};
+  const Global<RecentCalls> recent;
+  recent->ring[recent->count++ % recent->ring.size()] = {CallName::of(job), done};
 }
 
 const std::string& calls_under_way_at_crash() {

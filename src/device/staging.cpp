@@ -3,30 +3,21 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <mutex>
 #include <utility>
 
 #include "cpu/streaming_copy.hpp"
 #include "cpu/threads.hpp"
+#include "runtime/global.hpp"
 
 namespace trine::detail {
 namespace {
 
-constexpr std::size_t buffers_per_transfer = 3;
-// With this many of a device's staging buffers given back but still busy, the next taker waits for
-// one.
-constexpr Index most_busy_buffers = 4;
+using namespace device_tuning;
+
+using StagingPool = Global<std::vector<StagingBuffer*>>;  // oldest first
+
+// Half a buffer, so that the host's copy of one chunk overlaps the bus's of another sooner.
 constexpr Index transfer_chunk_bytes = staging_bytes / 2;
-
-struct StagingPool {
-  std::mutex mutex;
-  std::vector<StagingBuffer*> buffers;  // oldest first
-};
-
-StagingPool& staging_pool() {
-  static auto& spare = *new StagingPool;
-  return spare;
-}
 
 // Visits the runs in parts that each span at most `limit` bytes.
 template <class Visit>
@@ -76,7 +67,7 @@ struct Transfer {
     Queue& queue = staging->queue();
     for (const Fence& fence : route.after) queue.order_after(fence);
     queue.mark();  // the staging buffer counts as busy even if a copy fails
-    for (const Runs& runs : chunk.runs) route.device.copy(queue.stream(), to, from, runs);
+    queue.copy(to, from, chunk.runs);
     return queue.mark();
   }
 };
@@ -84,10 +75,9 @@ struct Transfer {
 }  // namespace
 
 StagingBuffer::Handle StagingBuffer::take(Device& device, Index bytes) {
-  StagingPool& spare = staging_pool();
   Handle staging;
   {
-    const std::scoped_lock lock(spare.mutex);
+    const StagingPool spare;
     StagingBuffer* idle = nullptr;
     StagingBuffer* oldest_busy = nullptr;
     Index busy = 0;
@@ -95,7 +85,7 @@ StagingBuffer::Handle StagingBuffer::take(Device& device, Index bytes) {
     const auto misfit = [&](const StagingBuffer* each) {
       return std::pair(each->bytes_ < bytes, std::abs(each->bytes_ - bytes));
     };
-    for (StagingBuffer* each : spare.buffers) {
+    for (StagingBuffer* each : *spare) {
       if (&each->queue_.device() != &device) continue;
       if (each->queue_.latest().done()) {
         if (idle == nullptr || misfit(each) < misfit(idle)) idle = each;
@@ -104,14 +94,13 @@ StagingBuffer::Handle StagingBuffer::take(Device& device, Index bytes) {
       }
     }
     staging.reset(idle == nullptr && busy >= most_busy_buffers ? oldest_busy : idle);
-    std::erase(spare.buffers, staging.get());
+    std::erase(*spare, staging.get());
   }
   if (!staging) staging.reset(new StagingBuffer(device));
   staging->queue_.latest().wait();
-  // Few sizes, since freeing pinned memory waits for the whole device.
-  constexpr Index small = Index{256} << 10;
   if (staging->bytes_ < bytes)
-    staging->resize(bytes <= small ? small : std::max(bytes, staging_bytes));
+    staging->resize(bytes <= small_staging_bytes ? small_staging_bytes
+                                                 : std::max(bytes, staging_bytes));
   return staging;
 }
 
@@ -124,15 +113,12 @@ void StagingBuffer::resize(Index bytes) {
 
 void StagingBuffer::GiveBack::operator()(StagingBuffer* staging) const noexcept {
   if (staging->bytes_ > staging_bytes && staging->queue_.latest().known_done()) staging->resize(0);
-  StagingPool& spare = staging_pool();
-  const std::scoped_lock lock(spare.mutex);
-  spare.buffers.push_back(staging);
+  StagingPool()->push_back(staging);
 }
 
 void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> runs, int threads) {
-  constexpr Index task_bytes = Index{256} << 10;
-  const std::vector<Chunk> tasks = chunks_of(runs, task_bytes);
-  const bool exceeds_cache = std::ssize(tasks) * task_bytes > Index{2} << 20;
+  const std::vector<Chunk> tasks = chunks_of(runs, copy_task_bytes);
+  const bool exceeds_cache = std::ssize(tasks) * copy_task_bytes > cached_copy_bytes;
   run_tasks_without_waiting(threads, std::ssize(tasks), [&](Index task) {
     for (const Runs& each : tasks[static_cast<std::size_t>(task)].runs) {
       for (Index i = 0, offset = each.offset; i < each.count; ++i, offset += each.stride) {
@@ -164,7 +150,7 @@ void download(const Route& route, std::span<const Runs> runs) {
   std::deque<Transfer> in_flight;
   for (auto next = chunks.begin(); next != chunks.end() || !in_flight.empty();
        in_flight.pop_front()) {
-    for (; next != chunks.end() && in_flight.size() < buffers_per_transfer; ++next) {
+    for (; next != chunks.end() && std::ssize(in_flight) < pieces_in_flight; ++next) {
       in_flight.push_back({*next, StagingBuffer::take(route.device, next->hull.size())});
       in_flight.back().queue_copies(route, in_flight.back().pinned_base(), route.device_base);
     }

@@ -10,11 +10,9 @@
 
 #include "device/device.hpp"
 #include "device/queue.hpp"
+#include "device/tuning.hpp"
 
 namespace trine::detail {
-
-// The most that a staging buffer carries at once, unless one row of a call is larger.
-inline constexpr Index staging_bytes = Index{16} << 20;
 
 class StagingBuffer {
  public:

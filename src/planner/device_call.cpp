@@ -57,19 +57,18 @@ void start(Plan& plan, const Shard& shard, Launch& launch, Suspects& suspects, b
   }
   for (const Fence& fence : launch.scratch.pending) launch.queue.order_after(fence);
   launch.queue.record_for_other_queues();
-  const auto record = [&] {
+  launch.has_result = piece.result != nullptr;
+  const auto commit = [&] {
     launch.scratch.note(launch.fence);
-    started = true;
     plan.commit(shard, launch.fence);
   };
   try {
-    launch.queue.launch(job, piece, suspects, launch.fence);
+    launch.queue.launch(job, piece, suspects, launch.fence, started);
   } catch (...) {
-    if (piece.launches > 0) record();
+    if (piece.launches > 0) commit();
     throw;
   }
-  launch.has_result = piece.result != nullptr;
-  record();
+  commit();
 }
 
 void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspects) {
@@ -78,7 +77,7 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspect
   launches.reserve(plan.shards.size());
   for (const Shard& shard : plan.shards) {
     Launch& launch = launches.emplace_back(shard.rows, *shard.worker.queue);
-    if (const auto bytes = static_cast<Index>(job.scratch_bytes(shard.rows)); bytes > 0) {
+    if (const auto bytes = plan.scratch_for(shard.rows); bytes > 0) {
       launch.scratch = shard.worker.memory->allocate(bytes, shard.budget, &launch.queue);
     }
     const bool has_reader = !job.result_is_carry || plan.shards.size() > 1;

@@ -5,6 +5,8 @@
 
 #include <trine/core/shape.hpp>
 
+#include "device/tuning.hpp"
+
 namespace trine::detail {
 
 // Divides a call between the CPU and the devices by the rates that they show as it runs. The
@@ -19,9 +21,10 @@ class LoadBalancer {
     const double time = seconds_since(started);
     cpu_seconds_ += time;
     cpu_rate_ = static_cast<double>(rows) / time;
-    // Long enough to amortise the threads' start, and short enough that no device runs dry.
-    const double wanted = std::max(100e-6, seconds_since(start_) / 24);
-    cpu_rows_ = std::clamp(static_cast<Index>(cpu_rate_ * wanted), Index{1}, 4 * cpu_rows_);
+    using namespace device_tuning;
+    const double wanted = std::max(least_cpu_seconds, seconds_since(start_) * cpu_piece_fraction);
+    cpu_rows_ =
+        std::clamp(static_cast<Index>(cpu_rate_ * wanted), Index{1}, cpu_piece_growth * cpu_rows_);
     measured_ = measured_ || cpu_rows_ < 2 * rows;
   }
 
@@ -35,13 +38,15 @@ class LoadBalancer {
 
   // Whether the CPU's rate is due to be measured, even though a device could take a piece.
   [[nodiscard]] bool cpu_is_due() const {
-    return submitted_ > 0 && (!measured_ || cpu_seconds_ < seconds_since(start_) / 32);
+    return submitted_ > 0 &&
+           (!measured_ || cpu_seconds_ < seconds_since(start_) * device_tuning::cpu_probe_fraction);
   }
 
   // Whether copying rows for a device takes the CPU about as long as computing them.
   [[nodiscard]] bool copying_is_a_loss() const {
     return retired_ > 0 && measured_ &&
-           copying_seconds_ * cpu_rate_ > 0.8 * static_cast<double>(submitted_);
+           copying_seconds_ * cpu_rate_ >
+               device_tuning::most_copying_fraction * static_cast<double>(submitted_);
   }
 
   // Whether a device should get `rows` more, of `left` that nobody has yet.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "device/tuning.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -29,12 +30,14 @@ void with_memory_retry(FunctionRef<void(bool exclusive)> attempt) {
 Index capacity_of(DeviceMemory& memory, const ExecutorState& state, bool exclusive) {
   Index capacity = memory.total_bytes();
   if (exclusive) {
-    // The driver rounds allocations up and needs room for kernels. Two memories may share a device.
     const Index free = memory.device().free_bytes();
-    const auto sharing = std::ranges::count_if(state.workers, [&](const Worker& worker) {
+    // An executor may list a device several times.
+    const auto listings = std::ranges::count_if(state.workers, [&](const Worker& worker) {
       return &worker.memory->device() == &memory.device();
     });
-    capacity = memory.held_bytes() + (free - std::min(free / 8, Index{256} << 20)) / sharing;
+    const Index reserve =
+        std::min(free / device_tuning::driver_reserve_divisor, device_tuning::most_driver_reserve);
+    capacity = memory.held_bytes() + (free - reserve) / listings;
   }
   return state.memory_limit > 0 ? std::min(capacity, state.memory_limit) : capacity;
 }

@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "device/staging.hpp"
 #include "planner/hybrid_tuner.hpp"
 #include "planner/load_balancer.hpp"
 #include "runtime/message.hpp"
@@ -15,6 +17,7 @@
 namespace trine::detail {
 namespace {
 
+using namespace device_tuning;
 using Clock = LoadBalancer::Clock;
 
 // Room for one piece: a staging buffer, and a device allocation that holds the staged data at the
@@ -27,6 +30,10 @@ struct Slot {
   Fence computed{};
   Suspects suspects{};
   bool has_result = false;
+
+  [[nodiscard]] Queue& queue() const { return staging->queue(); }
+  [[nodiscard]] std::byte* pinned() const { return staging->buffer(); }
+  [[nodiscard]] std::byte* device() const { return allocation.data(); }
 };
 
 // One shard on its way through a device.
@@ -63,7 +70,9 @@ class Pipeline {
     const Clock::time_point start = Clock::now();
     try {
       for (ShardProgress& progress : shards_) order_slots(progress);
-      if (is_shared()) balancer_.emplace(std::clamp(rows_of(1024), Index{1}, rows_left() / 64 + 1));
+      if (is_hybrid())
+        balancer_.emplace(
+            std::clamp(rows_of(first_cpu_elements), Index{1}, rows_left() / first_cpu_divisor + 1));
       while (tuner_ && tuner_->processors() == Processors::CpuOnly && rows_left() > 0)
         run_on_cpu(rows_left());
       while (rows_left() > 0 || !in_flight_.empty()) step();
@@ -101,15 +110,11 @@ class Pipeline {
     return lay_out(rows, [](const Operand&, const Footprint&, Index) {});
   }
 
-  [[nodiscard]] Index scratch_bytes(Range rows) const {
-    return DeviceMemory::rounded(static_cast<Index>(job_.scratch_bytes(rows)));
-  }
-
   [[nodiscard]] Index rows_of(Index elements) const {
     return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
   }
 
-  [[nodiscard]] bool is_shared() const {
+  [[nodiscard]] bool is_hybrid() const {
     return tuner_ && tuner_->processors() == Processors::CpuAndGpu;
   }
 
@@ -119,31 +124,37 @@ class Pipeline {
     return rows;
   }
 
+  // The longest start of `rows` that fits, by bisection. It has at least one multiple of rows.
+  template <class Fits>
+  [[nodiscard]] Range longest_piece(Range rows, const Fits& fits) const {
+    const auto piece = [&](Index units) {
+      return Range{rows.first, std::min(rows.first + units * job_.row_multiple, rows.last)};
+    };
+    Index units = 1;
+    Index too_many = divide_up(rows.size(), job_.row_multiple) + 1;
+    for (Index guess = too_many - 1; units + 1 < too_many; guess = std::midpoint(units, too_many))
+      (fits(piece(guess)) ? units : too_many) = guess;
+    return piece(units);
+  }
+
   void cut(ShardProgress& progress) const {
     const Range all = progress.shard.rows;
-    // Several pieces, so that they overlap, but none so small that its launch would dominate.
     const Index most_staged =
-        std::clamp(staged_bytes(all) / 8, Index{1} << 20, staging_bytes - (Index{64} << 10));
+        std::clamp(staged_bytes(all) / wanted_pieces, least_piece_bytes, most_piece_bytes);
     const Index most_bytes = progress.shard.spare_bytes / pieces_in_flight;
-    const Index most_rows = is_shared() ? std::max(all.size() / 48, rows_of(1 << 15)) : all.size();
+    const Index most_rows =
+        is_hybrid() ? std::max(all.size() / hybrid_pieces, rows_of(least_hybrid_elements))
+                    : all.size();
     const auto fits = [&](Range rows) {
       const Index staged = staged_bytes(rows);
       return rows.size() <= most_rows && staged <= most_staged &&
-             staged + scratch_bytes(rows) <= most_bytes;
+             staged + plan_.scratch_for(rows) <= most_bytes;
     };
-    for (Index first = all.first; first < all.last; first = progress.cuts.back()) {
-      const auto piece = [&](Index units) {
-        return Range{first, std::min(first + units * job_.row_multiple, all.last)};
-      };
-      Index units = 1;
-      Index too_many = divide_up(all.last - first, job_.row_multiple) + 1;
-      for (Index guess = too_many - 1; units + 1 < too_many;
-           guess = units + (too_many - units) / 2) {
-        (fits(piece(guess)) ? units : too_many) = guess;
-      }
-      progress.cuts.push_back(piece(units).last);
-      progress.staged_bytes = std::max(progress.staged_bytes, staged_bytes(piece(units)));
-      progress.scratch_bytes = std::max(progress.scratch_bytes, scratch_bytes(piece(units)));
+    for (Range rest = all; !rest.empty(); rest.first = progress.cuts.back()) {
+      const Range piece = longest_piece(rest, fits);
+      progress.cuts.push_back(piece.last);
+      progress.staged_bytes = std::max(progress.staged_bytes, staged_bytes(piece));
+      progress.scratch_bytes = std::max(progress.scratch_bytes, plan_.scratch_for(piece));
     }
     const Index bytes = progress.staged_bytes + progress.scratch_bytes;
     if (bytes > progress.shard.spare_bytes) {
@@ -161,8 +172,7 @@ class Pipeline {
       Slot& slot = progress.slots.emplace_back();
       slot.staging = StagingBuffer::take(
           memory.device(), progress.staged_bytes + static_cast<Index>(job_.result_bytes));
-      if (bytes > 0)
-        slot.allocation = memory.allocate(bytes, progress.shard.budget, &slot.staging->queue());
+      if (bytes > 0) slot.allocation = memory.allocate(bytes, progress.shard.budget, &slot.queue());
     }
   }
 
@@ -185,8 +195,8 @@ class Pipeline {
     // A new fence, since the queue may have been told to wait for uploads after its latest one.
     const Fence prepared = main.mark();
     for (Slot& slot : progress.slots) {
-      slot.staging->queue().order_after(prepared);
-      for (const Fence& fence : slot.allocation.pending) slot.staging->queue().order_after(fence);
+      slot.queue().order_after(prepared);
+      for (const Fence& fence : slot.allocation.pending) slot.queue().order_after(fence);
     }
   }
 
@@ -206,7 +216,7 @@ class Pipeline {
     } else if (submit_any()) {
       return;
     } else if (cpu_has_work &&
-               (in_flight_.empty() || !in_flight_.front().slot.staging->queue().latest().done())) {
+               (in_flight_.empty() || !in_flight_.front().slot.queue().latest().done())) {
       run_on_cpu(balancer_->cpu_should_take(rows_left()));
     } else {
       retire();
@@ -240,48 +250,44 @@ class Pipeline {
     slot.rows = rows;
     in_flight_.push_back({progress, slot});
 
-    Queue& queue = slot.staging->queue();
-    std::byte* pinned = slot.staging->buffer();
-    std::byte* device = slot.allocation.data();
     plan_.place(progress.shard, rows, job_.placements);
-    lay_out(rows, [&](const Operand& operand, const Footprint& footprint, Index shift) {
-      for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
-        if (plan_.operands[i].original == operand.original)
-          job_.placements[i].base = device + shift;
-      }
-      if (operand.staged_intent == Intent::Write) return;
-      const std::vector<Runs> all = footprint.runs();
-      copy_on_host(pinned + shift, host_bases_[operand.original], all, plan_.state.threads);
-      for (const Runs& runs : all)
-        queue.device().copy(queue.stream(), device + shift, pinned + shift, runs);
-      note_transfer({operand.storage, "a GPU call reads it from the host"}, Direction::ToDevice,
-                    footprint.bytes());
-    });
-
+    queue_uploads(slot);
     if (job_.cutting == Cutting::InOrder && in_flight_.size() > 1)
       collect(in_flight_[in_flight_.size() - 2]);
-    Piece piece{rows, job_.placements.data(), rows == plan_.all_rows()};
-    piece.scratch = device + progress.staged_bytes;
-    if (job_.result_bytes > 0) piece.result = pinned + progress.staged_bytes;
-    try {
-      queue.launch(job_, piece, slot.suspects, slot.computed);
-    } catch (...) {
-      started_ = started_ || piece.launches > 0;
-      throw;
-    }
-    started_ = true;
-    slot.has_result = piece.result != nullptr;
-    if (job_.cutting == Cutting::InOrder) queue.record_latest();
-
+    queue_kernel(slot, progress.staged_bytes);
     for_each_download(rows, [&](const Operand&, const Footprint& footprint, Index shift) {
-      for (const Runs& runs : footprint.runs())
-        queue.device().copy(queue.stream(), pinned + shift, device + shift, runs);
+      slot.queue().copy(slot.pinned() + shift, slot.device() + shift, footprint.runs());
     });
-    queue.mark();
+    slot.queue().mark();
     if (balancer_) {
       balancer_->note_submitted(rows.size());
       balancer_->note_copying(start);
     }
+  }
+
+  // Also places the staged operands.
+  void queue_uploads(const Slot& slot) {
+    lay_out(slot.rows, [&](const Operand& operand, const Footprint& footprint, Index shift) {
+      for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
+        if (plan_.operands[i].original == operand.original)
+          job_.placements[i].base = slot.device() + shift;
+      }
+      if (operand.staged_intent == Intent::Write) return;
+      const std::vector<Runs> runs = footprint.runs();
+      copy_on_host(slot.pinned() + shift, host_bases_[operand.original], runs, plan_.state.threads);
+      slot.queue().copy(slot.device() + shift, slot.pinned() + shift, runs);
+      note_transfer({operand.storage, "a GPU call reads it from the host"}, Direction::ToDevice,
+                    footprint.bytes());
+    });
+  }
+
+  void queue_kernel(Slot& slot, Index data_bytes) {
+    Piece piece{slot.rows, job_.placements.data(), slot.rows == plan_.all_rows()};
+    piece.scratch = slot.device() + data_bytes;
+    slot.has_result = job_.result_bytes > 0;
+    if (slot.has_result) piece.result = slot.pinned() + data_bytes;
+    slot.queue().launch(job_, piece, slot.suspects, slot.computed, started_);
+    if (job_.cutting == Cutting::InOrder) slot.queue().record_latest();
   }
 
   template <class Visit>
@@ -297,18 +303,18 @@ class Pipeline {
     failed_ = slot.suspects.settle(Waiting::No);
     if (failed_ != nullptr) failed_->raise_for(job_.verb);
     if (std::exchange(slot.has_result, false))
-      job_.collect(slot.rows, slot.staging->buffer() + flight.progress.staged_bytes);
+      job_.collect(slot.rows, slot.pinned() + flight.progress.staged_bytes);
   }
 
   void retire() {
     const InFlight flight = in_flight_.front();
     Slot& slot = flight.slot;
-    slot.staging->queue().latest().wait();
+    slot.queue().latest().wait();
     const Clock::time_point start = Clock::now();
     collect(flight);
     for_each_download(slot.rows,
                       [&](const Operand& operand, const Footprint& footprint, Index shift) {
-                        copy_on_host(host_bases_[operand.original], slot.staging->buffer() + shift,
+                        copy_on_host(host_bases_[operand.original], slot.pinned() + shift,
                                      footprint.runs(), plan_.state.threads);
                         note_transfer({operand.storage, "a result returns to the host"},
                                       Direction::ToHost, footprint.bytes());
@@ -342,7 +348,7 @@ class Pipeline {
   // Nothing may still be running when the slots and the locks are given up.
   void abandon() {
     if (started_) plan_.mark_outputs_incomplete(failed_);
-    for (const InFlight& flight : in_flight_) flight.slot.staging->queue().mark().wait();
+    for (const InFlight& flight : in_flight_) flight.slot.queue().mark().wait();
   }
 
   Plan& plan_;

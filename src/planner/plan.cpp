@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "checks/overlap.hpp"
+#include "device/tuning.hpp"
 #include "planner/host_call.hpp"
 #include "planner/memory_pressure.hpp"
-#include "planner/pipeline.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -25,6 +25,16 @@ Cutting cutting_of(const Job& job) {
     }
   }
   return cutting;
+}
+
+// Before the room on the devices is known.
+Path first_path(const Access& access, Cutting cutting) {
+  const Region& region = access.region;
+  if (region.shape.size() == 0) return Path::Skipped;
+  if (region.on_device) return Path::Direct;
+  if (region.storage != nullptr) return Path::Resident;
+  if (access.reach == Reach::Outcome) return Path::Skipped;
+  return is_cut_with_the_call(access) && cutting != Cutting::Never ? Path::Staged : Path::Resident;
 }
 
 }  // namespace
@@ -69,7 +79,7 @@ void Plan::list_operands() {
     });
     Operand operand{access,
                     job.guide_of(access),
-                    Path::Resident,
+                    first_path(access, cutting_),
                     region.storage,
                     static_cast<std::size_t>(same - operands.begin()),
                     access.intent};
@@ -77,18 +87,8 @@ void Plan::list_operands() {
       if (same->staged_intent != access.intent) same->staged_intent = Intent::ReadWrite;
       // Two ranges of the user's may be the same data and still count from different bases.
       access.region = same->access.region;
-      operand.path = same->path;
       operand.storage = same->storage;
-    } else if (region.shape.size() == 0) {
-      operand.path = Path::Skipped;
-    } else if (region.on_device) {
-      operand.path = Path::Direct;
-    } else if (region.storage == nullptr && access.reach == Reach::Outcome) {
-      operand.path = Path::Skipped;
-    } else if (region.storage == nullptr && is_cut_with_the_call(access) &&
-               cutting_ != Cutting::Never) {
-      operand.path = Path::Staged;
-    } else if (region.storage == nullptr) {
+    } else if (operand.path == Path::Resident && region.storage == nullptr) {
       user_storages_.push_back(
           std::make_shared<Storage>(region.base, Footprint(region).hull().last));
       operand.storage = storages_.emplace_back(user_storages_.back().get());
@@ -123,46 +123,21 @@ void Plan::cut_shards(bool one_memory) {
 }
 
 void Plan::choose_paths() {
-  const auto skip_outcome = [&] {
-    for (Operand& operand : operands) {
-      if (operand.access.reach == Reach::Outcome) operand.path = Path::Skipped;
-    }
-  };
-  // An outcome is written on the device only by a call's one piece.
-  if (shards.size() > 1) {
-    skip_outcome();
-    fetch_guides();
-  }
+  if (shards.size() > 1) expect_several_pieces();
   with_cpu = cpu_can_help();
-  pipelined = with_cpu || std::ranges::count(operands, Path::Staged, &Operand::path) > 0 ||
-              std::ranges::any_of(shards, [&](const Shard& shard) {
-                return resident_bytes(shard) + scratch_of(shard) > shard.budget.capacity;
-              });
+  pipelined = with_cpu || needs_staging();
   if (pipelined && cutting_ != Cutting::Never) {
-    skip_outcome();
-    fetch_guides();
-    Index capacity = shards.front().budget.capacity;
-    for (const Shard& shard : shards) capacity = std::min(capacity, shard.budget.capacity);
-    const Index for_pieces = std::min(pipeline_bytes, capacity / 2);
-    stage_arrays_beyond(with_cpu || exclusive_ ? 0 : capacity - for_pieces);
+    expect_several_pieces();
+    stage_arrays_beyond(room_for_arrays());
   }
-  for (Shard& shard : shards) {
-    const Index needed =
-        resident_bytes(shard) + (cutting_ == Cutting::Never ? scratch_of(shard) : 0);
-    shard.spare_bytes = shard.budget.capacity - needed;
-    if (shard.spare_bytes >= 0) continue;
-    const Operand& largest = *std::ranges::max_element(operands, {}, [&](const Operand& operand) {
-      return operand.path == Path::Resident ? operand.footprint(shard.rows).bytes() : 0;
-    });
-    throw_out_of_memory(
-        fmt::format("{}, of {} bytes, cannot be cut into pieces, so the call",
-                    describe_argument(largest.access.position, largest.access.region.storage),
-                    largest.footprint(shard.rows).bytes()),
-        needed, shard.budget.capacity);
-  }
+  for (Shard& shard : shards) measure_spare_bytes(shard);
 }
 
-void Plan::fetch_guides() {
+// The host then combines the outcome, and reads the offsets that tell where to cut.
+void Plan::expect_several_pieces() {
+  for (Operand& operand : operands) {
+    if (operand.access.reach == Reach::Outcome) operand.path = Path::Skipped;
+  }
   for (Access& access : job.accesses) {
     if (!access.guides_cut) continue;
     Storage* storage = access.region.storage;
@@ -170,6 +145,22 @@ void Plan::fetch_guides() {
       storage->fetch(Footprint(access.region), "it tells where to cut", state.threads);
     access.contents = storage != nullptr ? storage->host() : access.region.base;
   }
+}
+
+bool Plan::needs_staging() const {
+  return std::ranges::count(operands, Path::Staged, &Operand::path) > 0 ||
+         std::ranges::any_of(shards, [&](const Shard& shard) {
+           return resident_bytes(shard) + scratch_for(shard.rows) > shard.budget.capacity;
+         });
+}
+
+// What a pipeline leaves of the smallest memory.
+Index Plan::room_for_arrays() const {
+  if (with_cpu || exclusive_) return 0;
+  Index capacity = shards.front().budget.capacity;
+  for (const Shard& shard : shards) capacity = std::min(capacity, shard.budget.capacity);
+  return capacity -
+         std::min(device_tuning::pieces_in_flight * device_tuning::staging_bytes, capacity / 2);
 }
 
 // Keeps the smallest Arrays resident, as far as the room goes.
@@ -184,6 +175,21 @@ void Plan::stage_arrays_beyond(Index room) {
       if (operand.storage == storage && operand.path == Path::Resident) operand.path = Path::Staged;
     }
   }
+}
+
+void Plan::measure_spare_bytes(Shard& shard) const {
+  const Index needed =
+      resident_bytes(shard) + (cutting_ == Cutting::Never ? scratch_for(shard.rows) : 0);
+  shard.spare_bytes = shard.budget.capacity - needed;
+  if (shard.spare_bytes >= 0) return;
+  const Operand& largest = *std::ranges::max_element(operands, {}, [&](const Operand& operand) {
+    return operand.path == Path::Resident ? operand.footprint(shard.rows).bytes() : 0;
+  });
+  throw_out_of_memory(
+      fmt::format("{}, of {} bytes, cannot be cut into pieces, so the call",
+                  describe_argument(largest.access.position, largest.access.region.storage),
+                  largest.footprint(shard.rows).bytes()),
+      needed, shard.budget.capacity);
 }
 
 // Data that is already on a device is left there: the CPU could not make up for moving it.
@@ -229,8 +235,8 @@ Index Plan::resident_bytes(const Shard& shard) const {
   return bytes;
 }
 
-Index Plan::scratch_of(const Shard& shard) const {
-  return DeviceMemory::rounded(static_cast<Index>(job.scratch_bytes(shard.rows)));
+Index Plan::scratch_for(Range rows) const {
+  return DeviceMemory::rounded(static_cast<Index>(job.scratch_bytes(rows)));
 }
 
 void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capacity) const {
@@ -239,47 +245,59 @@ void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capa
 }
 
 void Plan::reserve() {
-  const auto is_array = [&](const Storage* storage) {
-    return std::ranges::count(user_storages_, storage, &std::shared_ptr<Storage>::get) == 0;
-  };
-  for (Shard& shard : shards) {
-    DeviceMemory& memory = *shard.worker.memory;
-    if (exclusive_ || pipelined) {
-      for (Storage* storage : storages_) {
-        const Range span = span_of(*storage, shard);
-        const bool in_the_way = exclusive_ ? span != storage->span_in(memory) : span.empty();
-        if (in_the_way) storage->spill(memory, state.threads);
-      }
-    }
-    if (memory.held_bytes() > shard.budget.capacity) memory.shrink_to(shard.budget);
-    // On one device an Array is allocated whole if it fits, so that its other slices find it there.
-    Index slack =
-        shards.size() == 1 && !exclusive_ && !pipelined ? shard.spare_bytes - scratch_of(shard) : 0;
+  for (const Shard& shard : shards) {
+    make_room(shard);
+    allocate_resident(shard);
+  }
+}
+
+void Plan::make_room(const Shard& shard) {
+  DeviceMemory& memory = *shard.worker.memory;
+  if (exclusive_ || pipelined) {
     for (Storage* storage : storages_) {
-      Range span = span_of(*storage, shard);
-      if (span.empty()) continue;
-      const Index rest =
-          DeviceMemory::rounded(storage->bytes()) - DeviceMemory::rounded(span.size());
-      if (rest <= slack && is_array(storage) && !storage->span_in(memory).contains(span)) {
-        slack -= rest;
-        span = {0, storage->bytes()};
-      }
-      storage->reserve(memory, span, shard.budget, *shard.worker.queue);
+      const Range span = span_of(*storage, shard);
+      const bool in_the_way = exclusive_ ? span != storage->span_in(memory) : span.empty();
+      if (in_the_way) storage->spill(memory, state.threads);
     }
+  }
+  if (memory.held_bytes() > shard.budget.capacity) memory.shrink_to(shard.budget);
+}
+
+// On one device an Array is allocated whole if it fits, so that its other slices find it there.
+void Plan::allocate_resident(const Shard& shard) {
+  DeviceMemory& memory = *shard.worker.memory;
+  const bool may_grow = shards.size() == 1 && !exclusive_ && !pipelined;
+  Index slack = may_grow ? shard.spare_bytes - scratch_for(shard.rows) : 0;
+  for (Storage* storage : storages_) {
+    Range span = span_of(*storage, shard);
+    if (span.empty()) continue;
+    const Index rest = DeviceMemory::rounded(storage->bytes()) - DeviceMemory::rounded(span.size());
+    const bool is_array =
+        std::ranges::count(user_storages_, storage, &std::shared_ptr<Storage>::get) == 0;
+    if (rest <= slack && is_array && !storage->span_in(memory).contains(span)) {
+      slack -= rest;
+      span = {0, storage->bytes()};
+    }
+    storage->reserve(memory, span, shard.budget, *shard.worker.queue);
+  }
+}
+
+template <class Visit>
+void Plan::for_each_resident(const Shard& shard, const Visit& visit) const {
+  for (const Operand& operand : operands) {
+    if (operand.path != Path::Resident) continue;
+    const Footprint footprint = operand.footprint(shard.rows);
+    if (!footprint.empty()) visit(*operand.storage, footprint, operand.access.intent);
   }
 }
 
 void Plan::prepare(Suspects& suspects) {
   for (const Shard& shard : shards) {
-    for (const Operand& operand : operands) {
-      if (operand.path != Path::Resident) continue;
-      const Footprint footprint = operand.footprint(shard.rows);
-      if (footprint.empty()) continue;
-      operand.storage->settle(footprint, pipelined ? Waiting::Yes : Waiting::No,
-                              operand.access.reads() ? &suspects : nullptr);
-      operand.storage->prepare(*shard.worker.memory, footprint, operand.access.intent,
-                               *shard.worker.queue, state.threads);
-    }
+    for_each_resident(shard, [&](Storage& storage, const Footprint& footprint, Intent intent) {
+      storage.settle(footprint, pipelined ? Waiting::Yes : Waiting::No,
+                     intent != Intent::Write ? &suspects : nullptr);
+      storage.prepare(*shard.worker.memory, footprint, intent, *shard.worker.queue, state.threads);
+    });
   }
 }
 
@@ -293,12 +311,9 @@ void Plan::place(const Shard& shard, Range rows, std::span<Placement> placements
 }
 
 void Plan::commit(const Shard& shard, const Fence& fence) {
-  for (const Operand& operand : operands) {
-    if (operand.path != Path::Resident) continue;
-    const Footprint footprint = operand.footprint(shard.rows);
-    if (footprint.empty()) continue;
-    operand.storage->commit(*shard.worker.memory, footprint, operand.access.intent, fence);
-  }
+  for_each_resident(shard, [&](Storage& storage, const Footprint& footprint, Intent intent) {
+    storage.commit(*shard.worker.memory, footprint, intent, fence);
+  });
 }
 
 void Plan::set_suspects(const Suspects& suspects) {

@@ -69,6 +69,7 @@ class Plan {
 
   // The Outcome operand, if a device is to write it.
   [[nodiscard]] const Operand* device_outcome() const;
+  [[nodiscard]] Index scratch_for(Range rows) const;
   [[nodiscard]] Range all_rows() const { return {0, job.shape.extent(0)}; }
   // Throws OutOfDeviceMemory so that the call is planned again, or an Error if this is that second
   // plan.
@@ -87,14 +88,20 @@ class Plan {
   void list_operands();
   void cut_shards(bool one_memory);
   void choose_paths();
-  void fetch_guides();
+  void expect_several_pieces();
+  [[nodiscard]] bool needs_staging() const;
+  [[nodiscard]] Index room_for_arrays() const;
   void stage_arrays_beyond(Index room);
+  void measure_spare_bytes(Shard& shard) const;
+  void make_room(const Shard& shard);
+  void allocate_resident(const Shard& shard);
+  template <class Visit>
+  void for_each_resident(const Shard& shard, const Visit& visit) const;
   [[nodiscard]] bool cpu_can_help() const;
   [[nodiscard]] bool must_stay(const Storage& storage) const;
   [[nodiscard]] Range span_of(const Storage& storage, const Shard& shard) const;
   [[nodiscard]] Index bytes_of(const Storage& storage) const;
   [[nodiscard]] Index resident_bytes(const Shard& shard) const;
-  [[nodiscard]] Index scratch_of(const Shard& shard) const;
 
   bool exclusive_;
   Cutting cutting_;

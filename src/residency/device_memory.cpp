@@ -4,23 +4,14 @@
 #include <thread>
 #include <utility>
 
+#include "device/tuning.hpp"
 #include "residency/storage.hpp"
+#include "runtime/global.hpp"
 #include "runtime/trace.hpp"
 
 namespace trine::detail {
-namespace {
 
-struct Registry {
-  std::mutex mutex;
-  std::vector<DeviceMemory*> memories;
-};
-
-Registry& registry() {
-  static auto& all = *new Registry;
-  return all;
-}
-
-}  // namespace
+using Registry = Global<std::vector<DeviceMemory*>>;
 
 Allocation& Allocation::operator=(Allocation&& other) noexcept {
   Allocation taken(std::move(other));
@@ -51,18 +42,16 @@ DeviceMemory::DeviceMemory(Device& device, int copy)
     : device_(device), copy_(copy), total_bytes_(device.total_bytes()) {}
 
 DeviceMemory& DeviceMemory::of(Device& device, int copy) {
-  Registry& all = registry();
-  const std::scoped_lock lock(all.mutex);
-  for (DeviceMemory* memory : all.memories) {
+  const Registry all;
+  for (DeviceMemory* memory : *all) {
     if (&memory->device_ == &device && memory->copy_ == copy) return *memory;
   }
-  return *all.memories.emplace_back(new DeviceMemory(device, copy));
+  return *all->emplace_back(new DeviceMemory(device, copy));
 }
 
 void DeviceMemory::release_all_cached() {
-  Registry& all = registry();
-  const std::scoped_lock lock(all.mutex);
-  for (DeviceMemory* memory : all.memories) {
+  const Registry all;
+  for (DeviceMemory* memory : *all) {
     while (memory->release_oldest_cached()) {
     }
   }
@@ -70,11 +59,11 @@ void DeviceMemory::release_all_cached() {
 
 Allocation DeviceMemory::allocate(Index bytes, const MemoryBudget& budget, const Queue* queue) {
   bytes = rounded(bytes);
-  const Index most_bytes = budget.exclusive ? bytes : bytes + bytes / 8;
+  const Index most_bytes =
+      budget.exclusive ? bytes : bytes + bytes / device_tuning::reuse_slack_divisor;
   if (Allocation allocation = reuse(bytes, most_bytes, queue, false); allocation.data() != nullptr)
     return allocation;
-  // Other users of the device need room too.
-  while (release_oldest_cached(total_bytes_ / 4)) {
+  while (release_oldest_cached(total_bytes_ / device_tuning::cache_divisor)) {
   }
   for (;;) {
     Allocation allocation = allocate_new(bytes, budget.capacity);

@@ -93,6 +93,12 @@ bool Storage::conflicts_with_lease(Intent intent) const {
   return write_leases_ > 0 || (intent != Intent::Read && read_leases_ > 0);
 }
 
+void Storage::refuse_another_view(Intent intent) const {
+  if (!conflicts_with_lease(intent)) return;
+  raise(ErrorCode::Busy, "{} cannot be {} while another view of it is live", describe(this),
+        intent == Intent::Read ? "read" : "written");
+}
+
 void Storage::count_lease(Intent intent, int change, DeviceMemory* memory) {
   (intent == Intent::Read ? read_leases_ : write_leases_) += change;
   if (memory != nullptr) replica_in(*memory)->leases += change;

@@ -41,6 +41,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   // Views and lent pointers.
   [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
+  void refuse_another_view(Intent intent) const;
   void count_lease(Intent intent, int change, DeviceMemory* memory);
 
   // Allocates the host's copy if need be.

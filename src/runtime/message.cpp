@@ -1,7 +1,6 @@
 // The errors that headers throw from out of line, and the wording of message.hpp.
 #include <fmt/format.h>
 
-#include <mutex>
 #include <set>
 #include <span>
 #include <vector>
@@ -12,6 +11,7 @@
 #include <trine/data/lease.hpp>
 #include <trine/launch/jobs/reduce.hpp>
 
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -63,10 +63,8 @@ std::string describe_argument(int position, const Storage* storage) {
 
 const char* lasting_name(const Region& region) {
   // A fault on the GPU may be reported after its Array is gone.
-  static auto& mutex = *new std::mutex;
-  static auto& names = *new std::set<std::string>;
-  const std::scoped_lock lock(mutex);
-  return names.insert(describe(region.storage)).first->c_str();
+  struct Names : std::set<std::string> {};
+  return Global<Names>()->insert(describe(region.storage)).first->c_str();
 }
 
 void fail(ErrorCode code, const char* message) { throw Error(code, message); }

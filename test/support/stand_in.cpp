@@ -6,11 +6,11 @@
 #include <cstring>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <new>
 #include <random>
 
 #include "residency/footprint.hpp"
+#include "runtime/global.hpp"
 #include "runtime/message.hpp"
 
 namespace support {
@@ -43,7 +43,6 @@ struct Timeline {
 
 // The streams of all stand-ins, since one may wait for another's event.
 struct Schedule {
-  std::mutex mutex;
   std::mt19937_64 random;
   std::vector<Timeline*> busy;
 
@@ -80,19 +79,7 @@ struct Schedule {
   }
 };
 
-// Holds the schedule's lock for a full expression, or for as long as it is kept.
-class Locked {
- public:
-  Schedule* operator->() const { return &instance(); }
-
- private:
-  static Schedule& instance() {
-    static auto& schedule = *new Schedule;
-    return schedule;
-  }
-
-  std::scoped_lock<std::mutex> lock_{instance().mutex};
-};
+using Locked = Global<Schedule>;
 
 Timeline& timeline_of(Stream stream) {
   thread_local auto& own = *new Timeline;

@@ -11,6 +11,8 @@
 namespace trine::detail {
 
 // A function's signature, from which src/ cuts the name of its template argument. Needs no RTTI.
+// g++ would leave out the namespace of a type that shared the function's.
+namespace naming {
 template <class T>
 constexpr const char* signature_with() {
 #if defined(__GNUC__)
@@ -19,10 +21,11 @@ constexpr const char* signature_with() {
   return __FUNCSIG__;
 #endif
 }
+}  // namespace naming
 
 // Names the user's part of a routine or an operator.
 template <class Routine>
-inline constexpr const char* routine_name = detail::signature_with<Routine>();
+inline constexpr const char* routine_name = naming::signature_with<Routine>();
 template <class Host, class Device>
 inline constexpr const char* routine_name<Twin<Host, Device>> = routine_name<Host>;
 template <class Rule, class Routine>
