@@ -1,5 +1,4 @@
 trine_sources = files(
-  'checks/axis.cpp',
   'checks/binning.cpp',
   'checks/compare.cpp',
   'checks/element_bits.cpp',
@@ -10,7 +9,6 @@ trine_sources = files(
   'cpu/float_sum.cpp',
   'cpu/forest.cpp',
   'cpu/packing.cpp',
-  'cpu/streaming_copy.cpp',
   'cpu/threads.cpp',
   'cpu/turns.cpp',
   'device/fault_log.cpp',

@@ -54,7 +54,7 @@ void print_devices() {
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     detail::Device& device = detail::cuda_device(ordinal);
     fmt::print("device {}: {}, {} MiB free of {}\n", ordinal, device.name(),
-               device.free_bytes() >> 20, device.total_bytes() >> 20);
+               device.sizes().free >> 20, device.sizes().total >> 20);
   }
 }
 

@@ -1,7 +1,8 @@
-// Checks on shapes, slices and reshaping.
+// Checks on shapes, views, slices, reshaping and axes.
 #include <algorithm>
 #include <limits>
 
+#include <trine/algorithm/reduce_rows.hpp>
 #include <trine/data/part.hpp>
 #include <trine/data/region.hpp>
 
@@ -75,6 +76,22 @@ Region reshape_region(const Region& region, const Shape& shape) {
   result.parent = result.shape = shape;
   std::ranges::fill(result.origin, 0);
   return result;
+}
+
+void check_axis(int axis, const Region& x, const Region& y) {
+  if (axis < 0 || axis >= x.shape.rank) {
+    raise(ErrorCode::InvalidArgument, "reduce_axis: the shape {} has no axis {}", describe(x.shape),
+          axis);
+  }
+  Shape wanted = y.shape;
+  for (int kept = 0; kept < wanted.rank; ++kept) {
+    wanted.extents[kept] = x.shape.extent(kept < axis ? kept : kept + 1);
+  }
+  if (wanted != y.shape) {
+    raise(ErrorCode::ShapeMismatch,
+          "reduce_axis: axis {} of the shape {} leaves the shape {}, but {} has shape {}", axis,
+          describe(x.shape), describe(wanted), describe_argument(2, y.storage), describe(y.shape));
+  }
 }
 
 }  // namespace trine::detail

@@ -168,8 +168,13 @@ class CudaDevice final : public Device {
                        properties.minor);
   }
 
-  Index total_bytes() override { return sizes().total; }
-  Index free_bytes() override { return sizes().free; }
+  MemorySizes sizes() override {
+    const CurrentBesideCapture current(context());
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "reading its free memory");
+    return {static_cast<Index>(free), static_cast<Index>(total)};
+  }
 
   std::byte* allocate(Index bytes) override {
     const CurrentBesideCapture current(context());
@@ -255,24 +260,16 @@ class CudaDevice final : public Device {
     check_cuda(cudaStreamWaitEvent(stream, event, 0), "ordering work");
   }
 
-  bool is_done(Stream stream) override {
+  bool reach(Stream stream, Waiting waiting) override {
     const CurrentBesideCapture current(context());
-    return is_finished(cudaStreamQuery(stream));
+    return is_finished(waiting == Waiting::Yes ? cudaStreamSynchronize(stream)
+                                               : cudaStreamQuery(stream));
   }
 
-  bool is_done(Event event) override {
+  bool reach(Event event, Waiting waiting) override {
     const CurrentBesideCapture current(context());
-    return is_finished(cudaEventQuery(event));
-  }
-
-  void wait(Stream stream) override {
-    const CurrentBesideCapture current(context());
-    is_finished(cudaStreamSynchronize(stream));
-  }
-
-  void wait(Event event) override {
-    const CurrentBesideCapture current(context());
-    is_finished(cudaEventSynchronize(event));
+    return is_finished(waiting == Waiting::Yes ? cudaEventSynchronize(event)
+                                               : cudaEventQuery(event));
   }
 
   void enable_peer_access(Device& peer) override {
@@ -341,19 +338,6 @@ class CudaDevice final : public Device {
   void end_range() noexcept override { nvtxRangePop(); }
 
  private:
-  struct Sizes {
-    Index free;
-    Index total;
-  };
-
-  Sizes sizes() {
-    const CurrentBesideCapture current(context());
-    std::size_t free = 0;
-    std::size_t total = 0;
-    check_cuda(cudaMemGetInfo(&free, &total), "reading its free memory");
-    return {static_cast<Index>(free), static_cast<Index>(total)};
-  }
-
   CUcontext context() {
     if (watch_.in_forked_child()) throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
     std::call_once(started_, [&] {

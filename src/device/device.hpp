@@ -26,6 +26,13 @@ struct Runs {
   friend bool operator==(const Runs&, const Runs&) = default;
 };
 
+struct MemorySizes {
+  Index free;
+  Index total;
+};
+
+enum class Waiting { No, Yes };
+
 // Any thread may call any function. A failure throws an Error. Devices, and the streams and events
 // that they create, last as long as the process.
 class Device {
@@ -37,8 +44,7 @@ class Device {
 
   [[nodiscard]] virtual int ordinal() const = 0;
   [[nodiscard]] virtual std::string name() = 0;
-  [[nodiscard]] virtual Index total_bytes() = 0;
-  [[nodiscard]] virtual Index free_bytes() = 0;
+  [[nodiscard]] virtual MemorySizes sizes() = 0;
 
   // Aligned to 256 bytes, or null if there is no room.
   virtual std::byte* allocate(Index bytes) = 0;
@@ -57,10 +63,9 @@ class Device {
   virtual void record(Stream stream, Event event) = 0;
   virtual void order_after(Stream stream, Event event) = 0;
 
-  virtual bool is_done(Stream stream) = 0;
-  virtual bool is_done(Event event) = 0;
-  virtual void wait(Stream stream) = 0;
-  virtual void wait(Event event) = 0;
+  // These wait for the work, or only ask, and return whether it is done.
+  virtual bool reach(Stream stream, Waiting waiting) = 0;
+  virtual bool reach(Event event, Waiting waiting) = 0;
 
   // Lets copies between the two bypass the host, where the hardware can.
   virtual void enable_peer_access(Device& peer) = 0;

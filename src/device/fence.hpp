@@ -6,8 +6,6 @@ namespace trine::detail {
 
 class Queue;
 
-enum class Waiting { No, Yes };
-
 // The work that a queue had been given at some moment. Queues last as long as the process.
 struct Fence {
   Queue* queue = nullptr;

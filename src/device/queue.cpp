@@ -128,7 +128,7 @@ void Queue::drain() {
   refuse_capture("wait");
   const std::uint64_t serial = marked_;
   if (per_thread_) latest().wait();
-  device_.wait(stream_);
+  device_.reach(stream_, Waiting::Yes);
   note_done(serial);
   faults_.throw_own_fault();
 }
@@ -160,20 +160,15 @@ Event Queue::event_for(std::uint64_t serial) {
 }
 
 bool Queue::reach(std::uint64_t serial, Waiting waiting) {
-  const bool waits = waiting == Waiting::Yes;
   Record target{nullptr, marked_};
   {
     const std::scoped_lock lock(mutex_);
     if (const Record* found = earliest_record_of(serial)) target = *found;
   }
-  const auto reach_through = [&](auto handle) {
-    if (waits) device_.wait(handle);
-    return waits || device_.is_done(handle);
-  };
-  if (!(target.event != nullptr ? reach_through(target.event) : reach_through(stream_)))
-    return false;
-  note_done(target.serial);
-  return true;
+  const bool done = target.event != nullptr ? device_.reach(target.event, waiting)
+                                            : device_.reach(stream_, waiting);
+  if (done) note_done(target.serial);
+  return done;
 }
 
 void Queue::note_done(std::uint64_t serial) {

@@ -10,8 +10,7 @@
 #include "mpi/halo.hpp"
 #include "mpi/ranks.hpp"
 #include "mpi/transfer.hpp"
-#include "planner/admission.hpp"
-#include "planner/host_call.hpp"
+#include "planner/steps.hpp"
 #include "residency/storage.hpp"
 #include "runtime/message.hpp"
 

@@ -45,7 +45,7 @@ HostBytes::HostBytes(const Region& region, Intent intent, Where local)
     base_ = mirror_.data() - footprint_.hull().first;
     if (reads) {
       download(route_for(region, base_, local), footprint_.runs());
-      note_transfer({nullptr, why}, Direction::ToHost, footprint_.bytes());
+      note_transfer(nullptr, why, Direction::ToHost, footprint_.bytes());
     }
   }
   if (!region.contiguous()) packed_.resize(static_cast<std::size_t>(footprint_.bytes()));
@@ -64,7 +64,7 @@ void HostBytes::commit() {
     region_.storage->end_host_write(footprint_);
   } else if (region_.on_device) {
     upload(route_for(region_, base_, local_), footprint_.runs(), [](Fence fence) { fence.wait(); });
-    note_transfer({nullptr, why}, Direction::ToDevice, footprint_.bytes());
+    note_transfer(nullptr, why, Direction::ToDevice, footprint_.bytes());
   }
 }
 

@@ -1,6 +1,6 @@
-#include "planner/admission.hpp"
-
 #include "runtime/message.hpp"
+
+#include "planner/steps.hpp"
 
 namespace trine::detail {
 namespace {

@@ -1,5 +1,3 @@
-#include "planner/device_call.hpp"
-
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -8,10 +6,9 @@
 #include <trine/core/error.hpp>
 
 #include "device/staging.hpp"
-#include "planner/host_call.hpp"
 #include "planner/memory_pressure.hpp"
-#include "planner/pipeline.hpp"
 #include "planner/plan.hpp"
+#include "planner/steps.hpp"
 #include "runtime/message.hpp"
 #include "runtime/trace.hpp"
 
@@ -126,7 +123,7 @@ void conclude(Job& job, const ExecutorState& state) {
   const Runs runs[] = {{0, bytes.size()}};
   upload({queue.device(), outcome->region.base + bytes.first, value.data(), earlier, 1}, runs,
          [](Fence fence) { fence.wait(); });
-  note_transfer({nullptr, "a result goes to the user's device memory"}, Direction::ToDevice,
+  note_transfer(nullptr, "a result goes to the user's device memory", Direction::ToDevice,
                 bytes.size());
 }
 

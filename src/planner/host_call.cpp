@@ -1,9 +1,7 @@
-#include "planner/host_call.hpp"
-
 #include <algorithm>
 #include <mutex>
 
-#include "planner/admission.hpp"
+#include "planner/steps.hpp"
 #include "residency/storage.hpp"
 #include "runtime/message.hpp"
 

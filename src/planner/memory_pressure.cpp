@@ -30,7 +30,7 @@ void with_memory_retry(FunctionRef<void(bool exclusive)> attempt) {
 Index capacity_of(DeviceMemory& memory, const ExecutorState& state, bool exclusive) {
   Index capacity = memory.total_bytes();
   if (exclusive) {
-    const Index free = memory.device().free_bytes();
+    const Index free = memory.device().sizes().free;
     // An executor may list a device several times.
     const auto listings = std::ranges::count_if(state.workers, [&](const Worker& worker) {
       return &worker.memory->device() == &memory.device();

@@ -1,6 +1,4 @@
 // Streams a call through the devices in pieces, while the CPU may take pieces from the other end.
-#include "planner/pipeline.hpp"
-
 #include <algorithm>
 #include <deque>
 #include <numeric>
@@ -11,6 +9,8 @@
 #include "device/staging.hpp"
 #include "planner/hybrid_tuner.hpp"
 #include "planner/load_balancer.hpp"
+#include "planner/plan.hpp"
+#include "planner/steps.hpp"
 #include "runtime/message.hpp"
 #include "runtime/trace.hpp"
 
@@ -276,7 +276,7 @@ class Pipeline {
       const std::vector<Runs> runs = footprint.runs();
       copy_on_host(slot.pinned() + shift, host_bases_[operand.original], runs, plan_.state.threads);
       slot.queue().copy(slot.device() + shift, slot.pinned() + shift, runs);
-      note_transfer({operand.storage, "a GPU call reads it from the host"}, Direction::ToDevice,
+      note_transfer(operand.storage, "a GPU call reads it from the host", Direction::ToDevice,
                     footprint.bytes());
     });
   }
@@ -316,7 +316,7 @@ class Pipeline {
                       [&](const Operand& operand, const Footprint& footprint, Index shift) {
                         copy_on_host(host_bases_[operand.original], slot.pinned() + shift,
                                      footprint.runs(), plan_.state.threads);
-                        note_transfer({operand.storage, "a result returns to the host"},
+                        note_transfer(operand.storage, "a result returns to the host",
                                       Direction::ToHost, footprint.bytes());
                       });
     if (balancer_) {

@@ -4,8 +4,8 @@
 
 #include "checks/overlap.hpp"
 #include "device/tuning.hpp"
-#include "planner/host_call.hpp"
 #include "planner/memory_pressure.hpp"
+#include "planner/steps.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -87,6 +87,7 @@ void Plan::list_operands() {
       if (same->staged_intent != access.intent) same->staged_intent = Intent::ReadWrite;
       // Two ranges of the user's may be the same data and still count from different bases.
       access.region = same->access.region;
+      operand.path = same->path;
       operand.storage = same->storage;
     } else if (operand.path == Path::Resident && region.storage == nullptr) {
       user_storages_.push_back(

@@ -1,6 +1,7 @@
 // Where each part of a GPU call runs, and how each access gets there.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
@@ -9,10 +10,20 @@
 #include <trine/launch/job.hpp>
 
 #include "planner/executor.hpp"
-#include "planner/small_buffer.hpp"
 #include "residency/storage.hpp"
 
 namespace trine::detail {
+
+// Memory for the lists of one call, on the stack while they are short.
+template <std::size_t Bytes>
+class SmallBuffer : public std::pmr::monotonic_buffer_resource {
+ public:
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the room is filled as it is used
+  SmallBuffer() : monotonic_buffer_resource(&room_, Bytes, std::pmr::new_delete_resource()) {}
+
+ private:
+  alignas(std::max_align_t) std::array<std::byte, Bytes> room_;
+};
 
 enum class Path {
   Resident,  // in a Storage's replica on the device

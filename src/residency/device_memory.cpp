@@ -39,7 +39,7 @@ Allocation::~Allocation() {
 }
 
 DeviceMemory::DeviceMemory(Device& device, int copy)
-    : device_(device), copy_(copy), total_bytes_(device.total_bytes()) {}
+    : device_(device), copy_(copy), total_bytes_(device.sizes().total) {}
 
 DeviceMemory& DeviceMemory::of(Device& device, int copy) {
   const Registry all;

@@ -290,7 +290,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
   source.download_to(host(), runs, threads);
-  note_transfer({this, why}, Direction::ToHost, total_of(runs));
+  note_transfer(this, why, Direction::ToHost, total_of(runs));
 }
 
 void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int threads) {
@@ -306,7 +306,7 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
     upload({device, target.base(), host_, conflicts, threads}, missing.runs, [&](Fence fence) {
       target.note({bytes, true, fence});
     });
-    note_transfer({this, why}, Direction::ToDevice, total_of(missing.runs));
+    note_transfer(this, why, Direction::ToDevice, total_of(missing.runs));
     return;
   }
   if (source != nullptr) {
@@ -326,7 +326,7 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
     if (source != nullptr) source->note({runs.hull(), false, fence});
   }
   if (source != nullptr)
-    note_transfer({this, why}, Direction::BetweenDevices, total_of(missing.runs));
+    note_transfer(this, why, Direction::BetweenDevices, total_of(missing.runs));
 }
 
 void Storage::refresh_plain_host() {

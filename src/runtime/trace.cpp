@@ -16,7 +16,7 @@ namespace detail {
 
 constinit Counters counters;
 
-void note_transfer(const Purpose& purpose, Direction direction, Index bytes) {
+void note_transfer(const Storage* storage, const char* why, Direction direction, Index bytes) {
   constexpr std::array names{"to-device", "to-host", "between-devices"};
   constexpr std::array totals{&Counters::bytes_to_device, &Counters::bytes_to_host,
                               &Counters::bytes_between_devices};
@@ -24,7 +24,7 @@ void note_transfer(const Purpose& purpose, Direction direction, Index bytes) {
   counters.*totals[index] += static_cast<std::uint64_t>(bytes);
   if (environment().trace && bytes > 0) {
     fmt::print(stderr, "trine: transfer label={} bytes={} direction={} why={}\n",
-               quoted(label_of(purpose.storage)), bytes, names[index], quoted(purpose.why));
+               quoted(label_of(storage)), bytes, names[index], quoted(why));
   }
 }
 

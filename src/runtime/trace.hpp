@@ -24,13 +24,8 @@ extern Counters counters;
 
 enum class Direction { ToDevice, ToHost, BetweenDevices };
 
-// Whose data a transfer moves, and what for.
-struct Purpose {
-  const Storage* storage;  // null for the user's memory
-  const char* why;
-};
-
-void note_transfer(const Purpose& purpose, Direction direction, Index bytes);
+// A null storage is the user's memory.
+void note_transfer(const Storage* storage, const char* why, Direction direction, Index bytes);
 void trace_call(const char* verb, Mode mode, Index elements, std::chrono::nanoseconds time);
 
 }  // namespace trine::detail

@@ -1,7 +1,6 @@
 // Failures injected through the stand-in, and its count of memory.
 #include <algorithm>
 #include <stdexcept>
-#include <thread>
 #include <vector>
 
 #include "machine/routines.hpp"
@@ -140,44 +139,4 @@ TEST_CASE("a call that scatters runs in one memory") {
                   trine::inout(trine::whole(counts)));
   CHECK(counts == std::vector<Cell>(10, 100));
   CHECK(second->launches() == 0);
-}
-
-TEST_CASE("a device_span call follows the default stream, and refuses other memory") {
-  const StandIn card;
-  const Executor gpu = on_stand_ins({&card});
-  const std::vector<Cell> ones(64, 1);
-  for (int round = 0; round < 20; ++round) {
-    std::byte* cells = card->allocate(256);
-    card->copy(card->default_stream(), cells, reinterpret_cast<const std::byte*>(ones.data()),
-               {0, 256});
-    CHECK(trine::sum(gpu, trine::device_span(reinterpret_cast<Cell*>(cells), 64)) == 64);
-  }
-  CHECK_ERROR(InvalidArgument, "argument 1 is a device_span, but it points to host memory",
-              trine::sum(gpu, trine::device_span(ones.data(), 64)));
-}
-
-TEST_CASE("a per-thread stream keeps the order of calls from several threads") {
-  const StandIn card;
-  const Executor shared = on_stand_ins({&card}, {.stream = card->per_thread_stream()});
-  Array<Cell> a(64);
-  Array<Cell> other(64);
-  for (Cell salt = 1; salt < 20; ++salt) {
-    std::jthread([&] { trine::fill(shared, salt, out(a)); }).join();
-    if (salt % 2 == 0) trine::fill(shared, salt, out(other));
-    if (salt % 2 == 0) CHECK(other.read()[0] == salt);
-    CHECK(trine::sum(shared, a) == 64 * salt);
-  }
-}
-
-TEST_CASE("a call on a stream that is being captured is refused, and changes nothing") {
-  const StandIn card;
-  const auto stream = card->create_stream();
-  const Executor mine = on_stand_ins({&card}, {.stream = stream});
-  Array<Cell> a(64);
-  card->set_captured(stream);
-  CHECK_ERROR(InvalidArgument, "being captured", trine::fill(mine, 1U, out(a)));
-  CHECK_ERROR(InvalidArgument, "being captured", a.device_write(mine));
-  CHECK_ERROR(InvalidArgument, "being captured", trine::wait(mine));
-  card->set_captured(nullptr);
-  CHECK(trine::sum(mine, a) == 0);
 }

@@ -2,7 +2,7 @@ tests += [
   {
     'name': 'machine_planner',
     'sources': files('residency.cpp', 'concurrency.cpp'),
-    'host_sources': files('faults.cpp'),
+    'host_sources': files('faults.cpp', 'ordering.cpp'),
     'cpu_targets': false,
   },
   {

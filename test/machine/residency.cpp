@@ -270,6 +270,7 @@ TEST_MODES("random calls, slices, modes, limits and device lists agree with a ve
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     support::Random random(seed);
+    support::StandInDevice::seed(seed);
     std::vector<Modelled> data;
     for (int kind = 0; kind < 4; ++kind) data.emplace_back(kind);
     const auto any = [&](auto& list) -> auto& {

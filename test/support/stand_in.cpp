@@ -65,6 +65,12 @@ struct Schedule {
     }
   }
 
+  bool reach(Point point, Waiting waiting) {
+    advance_by_chance();
+    if (waiting == Waiting::Yes) reach(point);
+    return has_reached(point);
+  }
+
   void advance_by_chance() {
     if (!busy.empty() && random() % 4 == 0) advance(*busy[random() % busy.size()]);
   }
@@ -199,7 +205,7 @@ Stream StandInDevice::per_thread_stream() {
 std::byte* StandInDevice::allocate(Index bytes) {
   fail_if_due(trine::ErrorCode::OutOfMemory);
   const Locked schedule;
-  if (bytes > free_bytes()) return nullptr;
+  if (bytes > sizes().free) return nullptr;
   std::byte* block = new_block(bytes);
   std::fill_n(block, bytes, rubbish);
   sizes_[block] = bytes;
@@ -270,26 +276,14 @@ void StandInDevice::order_after_default_stream(Stream stream) {
       timeline_of(stream), [] {}, timeline_of(default_stream()).end());
 }
 
-bool StandInDevice::is_done(Stream stream) {
+bool StandInDevice::reach(Stream stream, Waiting waiting) {
   const Locked schedule;
-  schedule->advance_by_chance();
-  return timeline_of(stream).steps.empty();
+  return schedule->reach(timeline_of(stream).end(), waiting);
 }
 
-bool StandInDevice::is_done(Event event) {
+bool StandInDevice::reach(Event event, Waiting waiting) {
   const Locked schedule;
-  schedule->advance_by_chance();
-  return Schedule::has_reached(point_of(event));
-}
-
-void StandInDevice::wait(Stream stream) {
-  const Locked schedule;
-  schedule->reach(timeline_of(stream).end());
-}
-
-void StandInDevice::wait(Event event) {
-  const Locked schedule;
-  schedule->reach(point_of(event));
+  return schedule->reach(point_of(event), waiting);
 }
 
 std::string StandInDevice::why_unreachable(const void* pointer) {

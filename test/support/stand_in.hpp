@@ -47,8 +47,7 @@ class StandInDevice final : public trine::detail::Device {
 
   [[nodiscard]] int ordinal() const override { return 0; }
   std::string name() override { return "stand-in"; }
-  Index total_bytes() override { return capacity_; }
-  Index free_bytes() override { return capacity_ - held_; }
+  trine::detail::MemorySizes sizes() override { return {capacity_ - held_, capacity_}; }
 
   std::byte* allocate(Index bytes) override;
   void release(std::byte* block) noexcept override;
@@ -62,10 +61,8 @@ class StandInDevice final : public trine::detail::Device {
   void launch(trine::detail::Job& job, trine::detail::Piece& piece) override;
   void record(Stream stream, Event event) override;
   void order_after(Stream stream, Event event) override;
-  bool is_done(Stream stream) override;
-  bool is_done(Event event) override;
-  void wait(Stream stream) override;
-  void wait(Event event) override;
+  bool reach(Stream stream, trine::detail::Waiting waiting) override;
+  bool reach(Event event, trine::detail::Waiting waiting) override;
 
   void enable_peer_access(Device& /*peer*/) override {}
   void order_after_default_stream(Stream stream) override;

@@ -1,0 +1,31 @@
+// The steps of `run`. Each group has a source file of its own.
+#pragma once
+
+#include <trine/launch/job.hpp>
+
+#include "planner/executor.hpp"
+
+namespace trine::detail {
+
+class Plan;
+
+// Refuses a call that would disturb the user's CUDA code, or a device_span or View that the
+// executor cannot reach. Orders the call after the work that may have produced a device_span.
+void admit_beside_user_code(const Job& job, const ExecutorState& state);
+// For a CPU mode.
+[[noreturn]] void refuse_device_span(const Job& job, const Access& access);
+
+// Runs the job as one piece on the host, fetching only what a device alone holds.
+void run_host_call(Job& job, int threads);
+// Lets the job write its Outcome access, if it has one, in host memory.
+void conclude_on_host(Job& job);
+// Throws Busy if a live view conflicts with the access, whose Storage must be locked.
+void refuse_live_view(const Job& job, const Access& access);
+
+// Runs the job on the executor's devices. A job on Arrays alone with no result is only queued.
+void run_device_call(Job& job, const ExecutorState& state);
+
+// Runs a pipelined plan to its end. Throws OutOfDeviceMemory only before anything has run.
+void run_pipeline(Plan& plan);
+
+}  // namespace trine::detail
