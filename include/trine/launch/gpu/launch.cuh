@@ -8,6 +8,7 @@
 
 #include <trine/core/error.hpp>
 #include <trine/launch/gpu/tuning.cuh>
+#include <trine/launch/gpu/warp.cuh>
 #include <trine/launch/job.hpp>
 
 namespace trine::detail {

@@ -60,12 +60,11 @@ class WarpSweeps {
     };
     const int first = nodes_before(leaves.first);
     const int last = nodes_before(leaves.last);
-    detail::warp_tree<unrolled>(op, value, 0, Levels,
-                                [&](int step, const T& left, const T& /*own*/) {
-                                  halves_.values[step] = left;
-                                  const int end = index | ((2 << step) - 1);
-                                  return index == end && first <= end && end < last;
-                                });
+    detail::warp_tree(op, value, 0, Levels, [&](int step, const T& left, const T& /*own*/) {
+      halves_.values[step] = left;
+      const int end = index | ((2 << step) - 1);
+      return index == end && first <= end && end < last;
+    });
     return value;
   }
 
@@ -74,7 +73,7 @@ class WarpSweeps {
   template <class Op>
   __device__ __forceinline__ Prefix<T> down(const Op& op, Prefix<T> prefix, int level,
                                             T* table) const {
-#pragma unroll(unrolled ? lane_levels : 1)
+#pragma unroll(unrolled_levels<T>)
     for (int step = Levels - 1; step >= 0; --step) {
       if (!in_right_half(own_lane(), step)) continue;
       prefix = prefix.then(op, halves_.values[step]);
@@ -84,8 +83,6 @@ class WarpSweeps {
   }
 
  private:
-  static constexpr bool unrolled = sizeof(T) <= gpu_tuning::most_unrolled_bytes;
-
   Uninitialised<T, greater(Levels, 1)> halves_;
 };
 

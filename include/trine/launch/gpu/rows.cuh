@@ -38,15 +38,15 @@ __device__ __forceinline__ Index warp_in_grid() {
 
 // A team is 2^levels neighbouring lanes. Gives all of them the tree over the values of the first
 // `holders`. Like the two below, it must be called by the whole warp.
-template <bool Unrolled, class T, class Op>
+template <class T, class Op>
 __device__ __forceinline__ T reduce_team(const Op& op, T value, int holders, int levels) {
   const int place = own_lane() & ((1 << levels) - 1);
-  detail::warp_scan<Unrolled>(op, value, 0, levels, place < holders);
+  detail::warp_scan(op, value, 0, levels, place < holders);
   return detail::shuffle(value, own_lane() - place + lesser(holders, 1 << levels) - 1);
 }
 
 // Over `count` leaves from `first`, as far as the team's lanes reach.
-template <int Items, bool Unrolled, class T, class Op, class Leaf>
+template <int Items, class T, class Op, class Leaf>
 __device__ __forceinline__ T reduce_in_team(const Op& op, const Leaf& leaf, int first, int count,
                                             int levels) {
   const int before = (own_lane() & ((1 << levels) - 1)) * Items;
@@ -55,7 +55,7 @@ __device__ __forceinline__ T reduce_in_team(const Op& op, const Leaf& leaf, int 
     value = detail::short_tree<Items, T>(
         op, [&](int i) { return leaf(first + before + i); }, lesser(count - before, Items));
   }
-  return detail::reduce_team<Unrolled>(op, value, divide_up(count, Items), levels);
+  return detail::reduce_team(op, value, divide_up(count, Items), levels);
 }
 
 // Over 1 to chunk_size leaves. Lane k keeps the node of step k, and the lanes then join those.
@@ -63,19 +63,17 @@ template <int Items, class T, class Op, class Leaf>
 __device__ __forceinline__ T reduce_in_warp(const Op& op, const Leaf& leaf, int count) {
   constexpr int step_size = warp_size * Items;
   constexpr int most_steps = RowTreeShape<T>::chunk_size / step_size;
-  constexpr bool unrolled = sizeof(T) <= gpu_tuning::most_unrolled_bytes;
   const int steps = divide_up(count, step_size);
   T kept = detail::zero_bytes<T>();
 #pragma unroll 1
   for (int step = 0; step < steps; ++step) {
     const int first = step * step_size;
-    const T value =
-        detail::reduce_in_team<Items, unrolled, T>(op, leaf, first, count - first, lane_levels);
+    const T value = detail::reduce_in_team<Items, T>(op, leaf, first, count - first, lane_levels);
     if (steps == 1) return value;
     if (own_lane() % most_steps == step) kept = value;
   }
   constexpr int step_levels = std::countr_zero(unsigned{most_steps});
-  return detail::reduce_team<unrolled>(op, kept, steps, step_levels);
+  return detail::reduce_team(op, kept, steps, step_levels);
 }
 
 // Positions count from the first value that the piece may touch.
@@ -166,7 +164,7 @@ struct RowTrees {
                  __ballot_sync(all_lanes, waiting && size <= lanes * Shape::items)) {
         const int served = __ffs(static_cast<int>(fit & team)) - 1;
         const int count = shuffle(static_cast<int>(size), served);
-        const T tree = detail::reduce_in_team<Shape::items, false, T>(
+        const T tree = detail::reduce_in_team<Shape::items, T>(
             op, values_at(shuffle(position, served)), 0, served < 0 ? 0 : count, levels);
         if (lane == served) own = tree;
         waiting = waiting && lane != served;

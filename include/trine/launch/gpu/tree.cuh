@@ -131,13 +131,13 @@ __device__ __forceinline__ void reduce_lanes(const Op& op, const TreePass<T>& pa
                                              int levels, T& value) {
   Node node{start.first + (Index{own_lane()} << start.level), start.level};
   bool holds = own_lane() < (1 << levels);
-  detail::warp_tree<false>(op, value, 0, levels,
-                           [&](int /*level*/, const T& /*left*/, const T& own) {
-                             if (holds) pass.hand_on(node, own);
-                             holds = holds && node.is_right_half();
-                             node = node.parent();
-                             return holds && pass.piece.contains(node.range());
-                           });
+  detail::warp_tree<true>(op, value, 0, levels,
+                          [&](int /*level*/, const T& /*left*/, const T& own) {
+                            if (holds) pass.hand_on(node, own);
+                            holds = holds && node.is_right_half();
+                            node = node.parent();
+                            return holds && pass.piece.contains(node.range());
+                          });
   if (levels > 0) value = detail::shuffle(value, (1 << levels) - 1);
 }
 

@@ -5,7 +5,6 @@
 #include <cstddef>
 
 #include <trine/core/shape.hpp>
-#include <trine/launch/gpu/warp.cuh>
 
 namespace trine::detail::gpu_tuning {
 

@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include <trine/core/config.hpp>
+#include <trine/launch/gpu/tuning.cuh>
 
 namespace trine::detail {
 
@@ -50,7 +50,7 @@ __device__ __forceinline__ T shuffle(const T& value, int source) {
 
 // At a level of the tree, whether `place` lies in a right half.
 __device__ __forceinline__ bool in_right_half(int place, int level) {
-  return (place >> level & 1) != 0;
+  return (place & 1 << level) != 0;
 }
 
 // The last place of the left half of the node that `place` lies in. Places that differ below level
@@ -59,30 +59,36 @@ __device__ __forceinline__ int end_of_left_half(int place, int level, int from =
   return (place & ~(1 << level)) | ((1 << level) - (1 << from));
 }
 
+// How many times to unroll a loop over the levels of a warp's tree.
+template <class T>
+inline constexpr int unrolled_levels =
+    sizeof(T) <= gpu_tuning::most_unrolled_bytes ? lane_levels : 1;
+
 // The tree of order/tree.hpp across the lanes, from level `from` up to `to`: Sklansky's scan. At
 // each level every lane fetches the node of the left half, and calls joins(level, left, value). If
 // that is true, it puts the node before its value.
 //
 // If every lane of a right half joins, each ends with the tree over the lanes up to it. If only the
 // last lane of each node does, this is a reduction, which ends in the last lane.
-template <bool Unrolled = true, class T, class Op, class Joins>
+template <bool Rolled = false, class T, class Op, class Joins>
 __device__ __forceinline__ void warp_tree(const Op& op, T& value, int from, int to,
                                           const Joins& joins) {
-#pragma unroll(Unrolled ? lane_levels : 1)
-  for (int level = from; level < to; ++level) {
+  // With a constant count, each level's lane numbers are constants even if `to` is not.
+#pragma unroll(Rolled ? 1 : unrolled_levels<T>)
+  for (int level = from; level < lane_levels; ++level) {
+    if (level >= to) break;
     const T left = detail::shuffle(value, end_of_left_half(own_lane(), level, from));
     if (joins(level, left, value)) value = op(left, value);
   }
 }
 
 // Gives each lane that is `present` the tree over the values up to its own.
-template <bool Unrolled = true, class T, class Op>
+template <class T, class Op>
 __device__ __forceinline__ void warp_scan(const Op& op, T& value, int from, int to,
                                           bool present = true) {
-  detail::warp_tree<Unrolled>(op, value, from, to,
-                              [&](int level, const T& /*left*/, const T& /*value*/) {
-                                return present && in_right_half(own_lane(), level);
-                              });
+  detail::warp_tree(op, value, from, to, [&](int level, const T& /*left*/, const T& /*value*/) {
+    return present && in_right_half(own_lane(), level);
+  });
 }
 
 }  // namespace trine::detail
