@@ -98,16 +98,85 @@ class RandomProgram {
   std::vector<Modelled> data_{4};
 };
 
+template <class Body>
+void in_many_orders(std::uint64_t orders, const Body& body) {
+  for (std::uint64_t seed = 0; seed < orders; ++seed) {
+    CAPTURE(seed);
+    support::StandInDevice::seed(seed);
+    body(seed);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("queued calls give the same results in any legal order") {
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
-    CAPTURE(seed);
-    support::StandInDevice::seed(seed);
+  in_many_orders(150, [](std::uint64_t seed) {
     RandomProgram program(seed);
     for (int step = 0; step < 60; ++step) program.step();
     REQUIRE(program.agrees());
-  }
+  });
+}
+
+TEST_CASE("a streamed scan waits for each piece's carry, and for its download") {
+  const std::vector<Cell> ones(8 * count, 1);
+  std::vector<Cell> expected(ones.size());
+  std::iota(expected.begin(), expected.end(), 1);
+  in_many_orders(10, [&](std::uint64_t /*seed*/) {
+    const StandIn card;
+    std::vector<Cell> y(ones.size());
+    trine::inclusive_scan(on_stand_ins({&card}, {1, {}, 6 * bytes}), trine::Plus{}, ones, out(y));
+    REQUIRE(y == expected);
+  });
+}
+
+TEST_CASE("a staging buffer is not reused while a copy or a failed call's kernel needs it") {
+  in_many_orders(20, [](std::uint64_t seed) {
+    const StandIn card;
+    const StandIn failing;
+    const Executor both = on_stand_ins({&card, &failing});
+    const Array<Cell> zeros(count);
+    CHECK(trine::sum(both, zeros) == 0);
+    failing->fail_after(0);
+    CHECK_ERROR(Device, "injected", trine::sum(both, zeros));
+    std::vector<Array<Cell>> arrays;
+    for (Cell i = 1; i <= (seed % 2 == 0 ? 1 : 12); ++i)
+      (void)arrays.emplace_back(std::vector(count, i)).device_read(both);
+    for (const Array<Cell>& each : arrays)
+      REQUIRE(trine::sum(both, each) == each.read()[0] * count);
+  });
+}
+
+TEST_CASE("an Array that grows into a dropped one's memory waits for that one's kernel") {
+  in_many_orders(10, [](std::uint64_t /*seed*/) {
+    const StandIn card;
+    const Executor first = on_stand_ins({&card}, {1, {}, 2 * bytes});
+    const Executor second = on_stand_ins({&card});
+    Array<Cell> a(count);
+    Array<Cell> dropped(count);
+    trine::fill(on_stand_ins({&card, &card}), 1U, out(a));
+    trine::fill(second, 7U, out(dropped));
+    dropped = {};
+    trine::fill(first, 1U, out(slice(a, count / 2, count / 2)));
+    trine::wait(first);
+    trine::wait(second);
+    REQUIRE(trine::sum(first, a) == count);
+  });
+}
+
+TEST_CASE("a result that the host combines reaches a device_span in order") {
+  in_many_orders(10, [](std::uint64_t /*seed*/) {
+    const StandIn card;
+    const Executor gpu = on_stand_ins({&card});
+    std::byte* cell = card->allocate(256);
+    const std::uint64_t earlier = 5;
+    card->copy(card->default_stream(), cell, reinterpret_cast<const std::byte*>(&earlier),
+               {0, sizeof earlier});
+    auto* total = reinterpret_cast<std::uint64_t*>(cell);
+    trine::sum(gpu, std::vector<Cell>(), trine::into(trine::device_span(total, 1)));
+    CHECK(*total == 0);
+    trine::wait(gpu);
+    CHECK(*total == 0);
+  });
 }
 
 TEST_CASE("a device_span call follows the default stream, and refuses other memory") {
@@ -129,11 +198,16 @@ TEST_CASE("a per-thread stream keeps the order of calls from several threads") {
   const Executor shared = on_stand_ins({&card}, {.stream = card->per_thread_stream()});
   Array<Cell> a(64);
   Array<Cell> other(64);
+  auto* cell = reinterpret_cast<Cell*>(card->allocate(256));
   for (Cell salt = 1; salt < 20; ++salt) {
     std::jthread([&] { trine::fill(shared, salt, out(a)); }).join();
     if (salt % 2 == 0) trine::fill(shared, salt, out(other));
     if (salt % 2 == 0) CHECK(other.read()[0] == salt);
     CHECK(trine::sum(shared, a) == 64 * salt);
+
+    std::jthread([&] { trine::fill(shared, salt, out(trine::device_span(cell, 1))); }).join();
+    trine::wait(shared);
+    CHECK(*cell == salt);
   }
 }
 
