@@ -15,11 +15,13 @@ Region dense(Where where, const Part<const T, Rank>& x, Array<T>& room) {
   if constexpr (Rank > 1) {
     if (!x.region.contiguous()) {
       room = Array<T>(x.size());
-      trine::copy(where, x, out(Part<T, Rank>{reshape_region(as_part(room).region, x.shape())}));
-      return as_part(room).region;
+      trine::copy(where, x,
+                  trine::out(Part<T, Rank>{
+                      detail::reshape_region(detail::as_part(room).region, x.shape())}));
+      return detail::as_part(room).region;
     }
   }
-  return Rank == 1 ? x.region : reshape_region(x.region, Shape{x.size()});
+  return Rank == 1 ? x.region : detail::reshape_region(x.region, Shape{x.size()});
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

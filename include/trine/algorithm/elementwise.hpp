@@ -13,7 +13,7 @@ namespace detail {
 struct Assign {
   template <class From, class To>
   TRINE_HD TRINE_INLINE void operator()(const From& from, To& to) const {
-    to = convert<To>(from);
+    to = detail::convert<To>(from);
   }
 };
 
@@ -37,15 +37,14 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <detail::Place W, class Value, class T, int Rank, detail::Intent intent>
 void fill(const W& where, const Value& value, const detail::Elements<T, Rank, intent>& y) {
-  using detail::run_loop;
-  run_loop(where, "fill", detail::Assign{}, detail::Value<T>{{}, detail::convert<T>(value)}, y);
+  detail::run_loop(where, "fill", detail::Assign{}, detail::Value<T>{{}, detail::convert<T>(value)},
+                   y);
 }
 
 // Converts each element as static_cast does.
 template <detail::Place W, detail::Data X, class T, int Rank, detail::Intent intent>
 void copy(const W& where, X&& x, const detail::Elements<T, Rank, intent>& y) {
-  using detail::run_loop;
-  run_loop(where, "copy", detail::Assign{}, detail::input(x), y);
+  detail::run_loop(where, "copy", detail::Assign{}, detail::input(x), y);
 }
 
 // Each element becomes `first` plus its row-major position.
@@ -56,9 +55,8 @@ void iota(const W& where, First first, const detail::Elements<T, Rank, intent>& 
   static_assert(detail::Integer<First> || !detail::Integer<T>,
                 "Trine: iota into integers must start from an integer");
   using Count = detail::CountFrom<T>;
-  using detail::run_loop;
-  run_loop(where, "iota", Count{detail::convert<typename Count::Wide>(first)}, y,
-           detail::RowMajorPosition<Rank>{});
+  detail::run_loop(where, "iota", Count{detail::convert<typename Count::Wide>(first)}, y,
+                   detail::RowMajorPosition<Rank>{});
 }
 
 template <detail::Place W, class T, int Rank, detail::Intent intent>

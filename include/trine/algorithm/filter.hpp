@@ -54,11 +54,11 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
     ArrayAccess::truncate(packed, count);
     return packed;
   }
-  Array<T> joined = unwritten_array<T>(count);
+  Array<T> joined = detail::unwritten_array<T>(count);
   Index done = lead;
   for (const Range range : ranges) {
-    copy_nearby(where, slice(packed, lead + range.first, range.size()),
-                slice(joined, done, range.size()));
+    detail::copy_nearby(where, trine::slice(packed, lead + range.first, range.size()),
+                        trine::slice(joined, done, range.size()));
     done += range.size();
   }
   return joined;
@@ -67,12 +67,12 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
 template <class T, class Predicate, Argument Input>
 Array<T> select(Where where, const char* verb, const Predicate& predicate, const Input& input,
                 const Shape& shape) {
-  Array<T> packed = unwritten_array<T>(shape.size());
+  Array<T> packed = detail::unwritten_array<T>(shape.size());
   const Elements<T, Input::rank, Intent::Write> output{
-      {}, reshape_region(as_part(packed).region, shape)};
+      {}, detail::reshape_region(detail::as_part(packed).region, shape)};
   SelectJob<T, Predicate, Input> job(verb, predicate, input, output);
-  run(where, job);
-  return join_packed(where, std::move(packed), job.packing());
+  detail::run(where, job);
+  return detail::join_packed(where, std::move(packed), job.packing());
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE
@@ -85,9 +85,9 @@ template <detail::Place W, class Predicate, class... Arguments>
 auto count_if(const W& where, const Predicate& predicate, Arguments&&... arguments) {
   if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<Arguments>...>()) {
     const Index none = 0;
-    return run_reduction(where, detail::Reduction<Index, Plus>{"count_if", {}, &none},
-                         detail::adapt(detail::AsBool{}, predicate),
-                         detail::as_argument(arguments)...);
+    return detail::run_reduction(where, detail::Reduction<Index, Plus>{"count_if", {}, &none},
+                                 detail::adapt(detail::AsBool{}, predicate),
+                                 detail::as_argument(arguments)...);
   } else {
     return Index{0};
   }

@@ -15,25 +15,25 @@ namespace detail {
 struct AssignResult {
   template <class Result, class Target>
   TRINE_HD TRINE_INLINE static void finish(const Result& result, Target& target) {
-    target = convert<Target>(result);
+    target = detail::convert<Target>(result);
   }
 };
 
-template <std::size_t I, class... Types>
-using TypeAt = std::remove_cvref_t<decltype(member<I>(std::declval<Tuple<Types...>&>()))>;
+template <std::size_t Nth, class... Types>
+using TypeAt = std::remove_cvref_t<decltype(detail::member<Nth>(std::declval<Tuple<Types...>&>()))>;
 
 // Stands for transform's output when the routine is checked: it gives a shape and no value.
 struct ShapeOnly : Outcome<void> {
   static constexpr int rank = 1;
 };
 
-template <class Routine, Argument... Arguments, std::size_t... I>
-consteval bool transform_is_sound(std::index_sequence<I...> /*inputs*/) {
-  using Output = TypeAt<sizeof...(I), Arguments...>;
+template <class Routine, Argument... Arguments, std::size_t... Nth>
+consteval bool transform_is_sound(std::index_sequence<Nth...> /*inputs*/) {
+  using Output = TypeAt<sizeof...(Nth), Arguments...>;
   static_assert(is_output<Output>, "Trine: the last argument of transform must be out(y)");
   if constexpr (is_output<Output>) {
-    if constexpr (call_is_sound<Routine, TypeAt<I, Arguments...>..., ShapeOnly>()) {
-      constexpr bool returns = !std::is_void_v<ResultOf<Routine, TypeAt<I, Arguments...>...>>;
+    if constexpr (call_is_sound<Routine, TypeAt<Nth, Arguments...>..., ShapeOnly>()) {
+      constexpr bool returns = !std::is_void_v<ResultOf<Routine, TypeAt<Nth, Arguments...>...>>;
       static_assert(returns, "Trine: the routine of transform must return a value");
       return returns;
     }
@@ -51,8 +51,7 @@ TRINE_INLINE void for_each(const W& where, const Routine& routine, Arguments&&..
   static_assert(!(detail::is_outcome<detail::ArgumentOf<Arguments>> || ...),
                 "Trine: only a reduction takes into(s)");
   if constexpr (detail::call_is_sound<Routine, detail::ArgumentOf<Arguments>...>()) {
-    using detail::run_loop;
-    run_loop(where, "for_each", routine, detail::as_argument(arguments)...);
+    detail::run_loop(where, "for_each", routine, detail::as_argument(arguments)...);
   }
 }
 
@@ -62,9 +61,9 @@ template <detail::Place W, class Routine, class... Arguments>
 TRINE_INLINE void transform(const W& where, const Routine& routine, Arguments&&... arguments) {
   if constexpr (detail::transform_is_sound<Routine, detail::ArgumentOf<Arguments>...>(
                     std::make_index_sequence<sizeof...(Arguments) - 1>{})) {
-    using detail::run_loop;
-    run_loop(where, "transform", detail::adapt(detail::WithLast<detail::AssignResult>{}, routine),
-             detail::as_argument(arguments)...);
+    detail::run_loop(where, "transform",
+                     detail::adapt(detail::WithLast<detail::AssignResult>{}, routine),
+                     detail::as_argument(arguments)...);
   }
 }
 

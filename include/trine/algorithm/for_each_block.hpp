@@ -53,7 +53,7 @@ consteval bool block_call_is_sound() {
                   "Trine: Shared must be trivially copyable, default constructible, and aligned "
                   "to 128 bytes at most");
     if constexpr (sized && shaped && plain) {
-      constexpr bool fits = takes_block<Routine>(GivenBy<typename Pack::Cursors>{});
+      constexpr bool fits = detail::takes_block<Routine>(GivenBy<typename Pack::Cursors>{});
       static_assert(fits,
                     "Trine: the block routine cannot be called with what its arguments give. Its "
                     "call operator must be const, and take auto& block, then Shared& if it "

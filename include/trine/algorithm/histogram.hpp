@@ -32,11 +32,12 @@ Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
   using Counted = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
   Array<std::int64_t> counts(bins.count);
   Array<T> room;
-  const Elements<const Counted, 1> values{{}, dense(where, Part<const T, Rank>{x.region}, room)};
+  const Elements<const Counted, 1> values{
+      {}, detail::dense(where, Part<const T, Rank>{x.region}, room)};
   const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
   const DefaultFloatEnvironment defaults;  // the bound on a guess assumes them
   HistogramJob<Counted> job(bins, values, outcome);
-  run(where, job);
+  detail::run(where, job);
   return counts;
 }
 
@@ -51,10 +52,9 @@ Array<std::int64_t> histogram(const W& where, const Bins<Low, High>& bins, X&& x
   static_assert(detail::HasOrdinal<detail::ValueOf<X>>,
                 "Trine: histogram counts integers and floating-point numbers of up to 64 bits");
   using detail::Bound;
-  using detail::run_histogram;
-  return run_histogram(where,
-                       detail::ExactBins(bins.count, Bound::of(bins.low), Bound::of(bins.high)),
-                       detail::input(x));
+  return detail::run_histogram(
+      where, detail::ExactBins(bins.count, Bound::of(bins.low), Bound::of(bins.high)),
+      detail::input(x));
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

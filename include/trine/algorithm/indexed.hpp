@@ -20,7 +20,7 @@ namespace detail {
 // An array to look things up in, given bare or as whole(x).
 template <Data X>
 auto table(X& x) {
-  return Whole<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
+  return Whole<const ValueOf<X>, PartOf<X>::rank>{{}, detail::as_part(x).region};
 }
 
 template <class T, int Rank>
@@ -35,46 +35,47 @@ TRINE_HD TRINE_INLINE Index to_index(T index) {
 }
 
 struct Gather {
-  template <class I, class Source, class T>
-  TRINE_HD TRINE_INLINE void operator()(I index, const Source& source, T& target,
+  template <class IndexType, class Source, class T>
+  TRINE_HD TRINE_INLINE void operator()(IndexType index, const Source& source, T& target,
                                         const Guard& guard) const {
     const auto i = detail::to_index(index);
-    if (guard.admits(i, source.size())) target = convert<T>(source[i]);
+    if (guard.admits(i, source.size())) target = detail::convert<T>(source[i]);
   }
 };
 
 struct Scatter {
-  template <class T, class I, class Target>
-  TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
+  template <class T, class IndexType, class Target>
+  TRINE_HD TRINE_INLINE void operator()(const T& value, IndexType index, const Target& target,
                                         const Guard& guard) const {
     const auto i = detail::to_index(index);
-    if (guard.admits(i, target.size())) target[i] = convert<typename Target::value_type>(value);
+    if (guard.admits(i, target.size()))
+      target[i] = detail::convert<typename Target::value_type>(value);
   }
 };
 
 // Stores only the value whose position an earlier Scatter left at the index.
 struct ScatterWinners {
-  template <class T, class I, class Target>
-  TRINE_HD TRINE_INLINE void operator()(const T& value, I index, const Target& target,
+  template <class T, class IndexType, class Target>
+  TRINE_HD TRINE_INLINE void operator()(const T& value, IndexType index, const Target& target,
                                         const View<const Index>& winners, Index position) const {
     const auto i = detail::to_index(index);
     if (Range{0, target.size()}.contains(i) && winners[i] == position) {
-      target[i] = convert<typename Target::value_type>(value);
+      target[i] = detail::convert<typename Target::value_type>(value);
     }
   }
 };
 
 // Halves the range without a branch, so every needle takes the same steps.
 struct LowerBound {
-  template <class Compare, class Sorted, class Needle, class I>
+  template <class Compare, class Sorted, class Needle, class IndexType>
   TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Compare& compare, const Sorted& sorted,
-                                               const Needle& needle, I& position) const {
+                                               const Needle& needle, IndexType& position) const {
     Index first = 0;
     for (Index count = sorted.size(); count > 0; count /= 2) {
       const Index half = count - count / 2;
       first += compare(sorted[first + half - 1], needle) ? half : 0;
     }
-    position = static_cast<I>(first);
+    position = static_cast<IndexType>(first);
   }
 };
 
@@ -115,13 +116,13 @@ void scatter(Where where, Values&& values, Indices&& indices, const Kind<T, Rank
 }
 
 // For each needle, how many elements of `sorted` come before it.
-template <class Compare, class Sorted, detail::Data Needles, class I, int Rank,
+template <class Compare, class Sorted, detail::Data Needles, class IndexType, int Rank,
           detail::Intent intent>
 void lower_bound(Where where, const Compare& compare, Sorted&& sorted, Needles&& needles,
-                 const detail::Elements<I, Rank, intent>& positions) {
-  static_assert(detail::Integer<I>, "Trine: positions must be integers");
+                 const detail::Elements<IndexType, Rank, intent>& positions) {
+  static_assert(detail::Integer<IndexType>, "Trine: positions must be integers");
   const auto all = detail::table(sorted);
-  if (Less{}((std::numeric_limits<I>::max)(), all.region.shape.size())) {
+  if (Less{}((std::numeric_limits<IndexType>::max)(), all.region.shape.size())) {
     detail::fail(ErrorCode::InvalidArgument,
                  "lower_bound: the positions' type cannot hold the number of sorted elements");
   }
@@ -129,9 +130,9 @@ void lower_bound(Where where, const Compare& compare, Sorted&& sorted, Needles&&
                    detail::input(needles), positions);
 }
 
-template <class Sorted, detail::Data Needles, class I, int Rank, detail::Intent intent>
+template <class Sorted, detail::Data Needles, class IndexType, int Rank, detail::Intent intent>
 void lower_bound(Where where, Sorted&& sorted, Needles&& needles,
-                 const detail::Elements<I, Rank, intent>& positions) {
+                 const detail::Elements<IndexType, Rank, intent>& positions) {
   trine::lower_bound(where, Less{}, sorted, needles, positions);
 }
 

@@ -2,6 +2,7 @@
 // its result there and returns nothing.
 #pragma once
 
+#include <memory>
 #include <type_traits>
 
 #include <trine/argument/position.hpp>
@@ -50,11 +51,11 @@ template <class Reduce, class First, class... Rest>
 auto with_routine(const Reduce& reduce, First& first, Rest&... rest) {
   if constexpr (ElementWise<First> || Argument<First>) {
     const Identity identity;
-    return with_routine(reduce, identity, first, rest...);
+    return detail::with_routine(reduce, identity, first, rest...);
   } else if constexpr (call_is_sound<std::remove_const_t<First>, ArgumentOf<Rest>...>()) {
     using Result = ResultOf<First, ArgumentOf<Rest>...>;
     static_assert(!std::is_void_v<Result>, "Trine: the routine of a reduction must return a value");
-    return reduce(std::type_identity<Result>{}, first, as_argument(rest)...);
+    return reduce(std::type_identity<Result>{}, first, detail::as_argument(rest)...);
   } else {
     return 0;
   }
@@ -81,9 +82,9 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <class T, class W, class A, class Op, class... Call>
 auto reduce_to(const W& where, const Reduction<A, Op>& reduction, const Call&... call) {
   if constexpr (std::is_same_v<T, A> || (is_outcome<Call> || ...)) {
-    return run_reduction(where, reduction, call...);
+    return detail::run_reduction(where, reduction, call...);
   } else {
-    return detail::convert<T>(run_reduction(where, reduction, call...));
+    return detail::convert<T>(detail::run_reduction(where, reduction, call...));
   }
 }
 
@@ -94,7 +95,8 @@ auto reduce_from(const W& where, const Op& op, const T& identity, Inputs&... inp
         if constexpr (detail::operator_is_sound<Op, T, Value>()) {
           using A = Accumulator<Op, T>;
           const A& initial = detail::converted<A>(identity);
-          return detail::reduce_to<T>(where, Reduction<A, Op>{"reduce", op, &initial}, call...);
+          return detail::reduce_to<T>(
+              where, Reduction<A, Op>{"reduce", op, std::addressof(initial)}, call...);
         } else {
           return identity;
         }
@@ -104,7 +106,7 @@ auto reduce_from(const W& where, const Op& op, const T& identity, Inputs&... inp
 
 template <class Op, class W, class... Inputs>
 auto extreme(const W& where, const char* verb, Inputs&... inputs) {
-  return with_routine(
+  return detail::with_routine(
       [&]<class T>(std::type_identity<T> /*result*/, const auto&... call) {
         return detail::reduce_to<T>(where, Reduction<Computed<T>, Op>{verb, Op{}, nullptr},
                                     call...);
@@ -114,12 +116,13 @@ auto extreme(const W& where, const char* verb, Inputs&... inputs) {
 
 template <class Op, class W, class... Inputs>
 auto located_extreme(const W& where, const char* verb, Inputs&... inputs) {
-  return with_routine(
+  return detail::with_routine(
       [&]<class T, class... Arguments>(std::type_identity<T> /*result*/, const auto& routine,
                                        const Arguments&... arguments) {
-        return run_reduction(where, Reduction<Extremum<T>, KeepExtremum<Op>>{verb, {}, nullptr},
-                             adapt(WithLast<WithPosition>{}, routine), arguments...,
-                             RowMajorPosition<ArgumentPack<Arguments...>::rank>{});
+        return detail::run_reduction(where,
+                                     Reduction<Extremum<T>, KeepExtremum<Op>>{verb, {}, nullptr},
+                                     detail::adapt(WithLast<WithPosition>{}, routine), arguments...,
+                                     RowMajorPosition<ArgumentPack<Arguments...>::rank>{});
       },
       inputs...);
 }
@@ -151,7 +154,8 @@ auto sum(const W& where, Inputs&&... inputs) {
       [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
         using T = typename detail::NumberTraits<Value>::Sum;
         const T zero{};
-        return run_reduction(where, detail::Reduction<T, Plus>{"sum", {}, &zero}, call...);
+        return detail::run_reduction(
+            where, detail::Reduction<T, Plus>{"sum", {}, std::addressof(zero)}, call...);
       },
       inputs...);
 }

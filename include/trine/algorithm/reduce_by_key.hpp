@@ -31,22 +31,23 @@ Grouped<ValueOf<Keys>, T> reduce_segments(Where where, const Op& op, Keys& keys,
     return {std::move(wide.keys), std::move(rounded)};
   } else if constexpr (keys_are_sound<Keys>() && is_line &&
                        operator_is_sound<Op, T, SequenceValue<Values>>()) {
-    const Boundaries<Key, Side::After> ends{{}, as_part(keys).region};
+    const Boundaries<Key, Side::After> ends{{}, detail::as_part(keys).region};
     const Index size = ends.region.shape.size();
     // The job gives the key after each group, so the keys are written one place on.
-    Array<Key> next_keys = unwritten_array<Key>(size + 1);
-    Array<T> results = unwritten_array<T>(size);
-    const auto input = as_argument(values);
-    const auto keys_out = out(slice(next_keys, 1, size));
-    const auto values_out = out(results);
+    Array<Key> next_keys = detail::unwritten_array<Key>(size + 1);
+    Array<T> results = detail::unwritten_array<T>(size);
+    const auto input = detail::as_argument(values);
+    const auto keys_out = trine::out(trine::slice(next_keys, 1, size));
+    const auto values_out = trine::out(results);
     ReduceByKeyJob<Key, T, Op, ArgumentOf<Values>> job(op, ends, input, keys_out, values_out);
-    run(where, job);
+    detail::run(where, job);
     if (size == 0) return {};
 
-    Grouped<Key, T> grouped{join_packed(where, std::move(next_keys), job.packing(), 1),
-                            join_packed(where, std::move(results), job.packing())};
+    Grouped<Key, T> grouped{detail::join_packed(where, std::move(next_keys), job.packing(), 1),
+                            detail::join_packed(where, std::move(results), job.packing())};
     ArrayAccess::truncate(grouped.keys, grouped.values.size());
-    copy_nearby(where, Part<Key, 1>{slice(keys, 0, 1).region}, slice(grouped.keys, 0, 1));
+    detail::copy_nearby(where, Part<Key, 1>{trine::slice(keys, 0, 1).region},
+                        trine::slice(grouped.keys, 0, 1));
     return grouped;
   } else {
     return {};

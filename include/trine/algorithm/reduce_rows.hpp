@@ -1,6 +1,7 @@
 // Reductions of each row and along an axis. A group gets the bits that `reduce` gives it alone.
 #pragma once
 
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -46,10 +47,10 @@ struct ReduceStrip {
                                                T& node) const {
     const Strided<T, Element> leaf{strip.data, strip.stride};
     if constexpr (Branchless) {
-      const T tree = branchless_tree<0, strip_size, T>(op, leaf, strip.count);
-      node = blend<T>(is_root, op(identity, tree), tree);
+      const T tree = detail::branchless_tree<0, strip_size, T>(op, leaf, strip.count);
+      node = detail::blend<T>(is_root, op(identity, tree), tree);
     } else {
-      node = short_tree<strip_size, T>(op, leaf, strip.count);
+      node = detail::short_tree<strip_size, T>(op, leaf, strip.count);
       if (is_root) node = op(identity, node);
     }
   }
@@ -61,7 +62,7 @@ template <class T, class Op, class RowsOf, class Y>
 void run_reduce_rows(Where where, const Reduction<T, Op>& reduction, const RowsOf& groups,
                      const Elements<Y, 1, Intent::Write>& y) {
   ReduceRowsJob<T, Op, RowsOf, Y> job(reduction, groups, y);
-  run(where, job);
+  detail::run(where, job);
 }
 
 // Climbs the trees of all columns by one strip's levels a pass. `y` is dense.
@@ -72,7 +73,7 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
   const bool is_root = shape.extent(strips.axis) == 1;
   Array<T> room;
   if (!is_root) room = Array<T>(shape.size());
-  const Region nodes = reshape_region(is_root ? y : as_part(room).region, shape);
+  const Region nodes = detail::reshape_region(is_root ? y : detail::as_part(room).region, shape);
   const auto run_pass = [&](const auto& routine) {
     detail::run_loop(where, reduction.verb, routine, strips,
                      Elements<T, 3, Intent::Write>{{}, nodes});
@@ -85,7 +86,7 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
   } else {
     run_pass(detail::twin(plain, plain));
   }
-  if (!is_root) reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
+  if (!is_root) detail::reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
 }
 
 // `x` holds data of this shape densely, and `y` is dense.
@@ -95,11 +96,12 @@ void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis,
   const Index size = shape.extent(axis);
   const Index groups = y.shape.size();
   if (axis == shape.rank - 1 || size == 0) {
-    run_reduce_rows(where, reduction, Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
-                    Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
+    detail::run_reduce_rows(where, reduction,
+                            Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
+                            Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
   } else {
     const Shape lines = axis == 0 ? Shape{size, 1, groups} : shape;
-    reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
+    detail::reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
   }
 }
 
@@ -109,7 +111,7 @@ void reduce_each_row(Where where, const Op& op, const T& identity, const RowsOf&
   if constexpr (detail::operator_is_sound<Op, T, typename RowsOf::Element>()) {
     using A = Accumulator<Op, T>;
     const A& initial = detail::converted<A>(identity);
-    detail::run_reduce_rows(where, Reduction<A, Op>{"reduce_rows", op, &initial},
+    detail::run_reduce_rows(where, Reduction<A, Op>{"reduce_rows", op, std::addressof(initial)},
                             detail::read_only(groups), y);
   }
 }
@@ -127,9 +129,9 @@ void reduce_each_line(Where where, const Op& op, const T& identity, int axis, X&
     const A& initial = detail::converted<A>(identity);
     Array<Element> input_room;
     const auto reduce_into = [&](const Region& result) {
-      detail::reduce_dense_axis<Element>(where, Reduction<A, Op>{"reduce_axis", op, &initial}, axis,
-                                         all.shape(), detail::dense(where, all, input_room),
-                                         result);
+      detail::reduce_dense_axis<Element>(
+          where, Reduction<A, Op>{"reduce_axis", op, std::addressof(initial)}, axis, all.shape(),
+          detail::dense(where, all, input_room), result);
     };
     if (std::is_same_v<A, Y> && y.region.contiguous()) {
       reduce_into(y.region);

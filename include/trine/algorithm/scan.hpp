@@ -40,9 +40,9 @@ void scan_from_initial(const W& where, const Op& op, const T& initial, X& x, con
   if constexpr (detail::scan_operands_are_sound<X, Output>()) {
     if constexpr (detail::operator_is_sound<Op, T, SequenceValue<X>>()) {
       using A = Accumulator<Op, T>;
-      run_scan(where,
-               Scan<A, Op, false>{"exclusive_scan", op, {detail::converted<A>(initial), true}},
-               detail::as_argument(x), y);
+      detail::run_scan(
+          where, Scan<A, Op, false>{"exclusive_scan", op, {detail::converted<A>(initial), true}},
+          detail::as_argument(x), y);
     }
   }
 }
@@ -60,8 +60,8 @@ void inclusive_scan(const W& where, const Op& op, X&& x, const Output& y) {
     using Y = typename detail::CursorOf<Output>::Element;
     using T = detail::Accumulator<Op, typename decltype(detail::scan_type<Value, Y>())::type>;
     if constexpr (detail::operator_is_sound<Op, T, Value>()) {
-      run_scan(where, detail::Scan<T, Op, true>{"inclusive_scan", op, {}}, detail::as_argument(x),
-               y);
+      detail::run_scan(where, detail::Scan<T, Op, true>{"inclusive_scan", op, {}},
+                       detail::as_argument(x), y);
     }
   }
 }

@@ -36,9 +36,9 @@ void run_sort(Where where, const char* verb, const Compare& compare, const Sorte
   static_assert(
       std::is_class_v<Compare> && std::is_invocable_r_v<bool, const Compare&, const K&, const K&>,
       "Trine: a comparison is a routine that takes two keys and returns a bool");
-  const auto& order = order_for<K>(compare);
+  const auto& order = detail::order_for<K>(compare);
   SortJob<std::remove_cvref_t<decltype(order)>, K, V, Values...> job(verb, order, keys, values...);
-  run(where, job);
+  detail::run(where, job);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <concepts>
+#include <memory>
 #include <type_traits>
 
 #include <trine/argument/argument.hpp>
@@ -121,7 +122,7 @@ class Window {
 
   TRINE_HD TRINE_INLINE Window(const detail::Neighbourhood<T, Rank>& source,
                                const detail::Position& centre)
-      : source_(&source), centre_(centre) {}
+      : source_(std::addressof(source)), centre_(centre) {}
 
   const detail::Neighbourhood<T, Rank>* source_;
   detail::Position centre_;
@@ -140,8 +141,8 @@ struct WindowCursor : CursorBase {
     for (int axis = 0; axis < Rank; ++axis) {
       const Index radius = source.radius[axis];
       const Index origin = source.origin[axis];
-      interior.axes[axis] = intersection(interior.axes[axis],
-                                         {radius - origin, source.extents[axis] - radius - origin});
+      interior.axes[axis] = detail::intersection(
+          interior.axes[axis], {radius - origin, source.extents[axis] - radius - origin});
     }
   }
 
@@ -152,7 +153,7 @@ struct WindowCursor : CursorBase {
       Index at[Rank];
       TRINE_UNROLL
       for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
-      at[0] = lesser(at[0] + source.radius[0], source.extents[0] - 1);
+      at[0] = detail::lesser(at[0] + source.radius[0], source.extents[0] - 1);
       visit(source.address(source.data, at));
     }
   }
@@ -259,7 +260,7 @@ auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
 template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value = detail::ValueOf<X>>
   requires(!std::convertible_to<Value, Edge>)
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius, const Value& value) {
-  return around(x, radius, Edge::constant(value));
+  return trine::around(x, radius, Edge::constant(value));
 }
 
 }  // namespace trine

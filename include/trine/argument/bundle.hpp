@@ -54,11 +54,12 @@ struct Bundle : ArgumentBase {
   Tuple<Members...> members;
 
   void declare(Declaration& declaration) const {
-    unpack(members, [&](const Members&... each) { (each.declare(declaration), ...); });
+    detail::unpack(members, [&](const Members&... each) { (each.declare(declaration), ...); });
   }
 
   BundleCursor<S, typename Pack::Cursors> bind(Binder& binder) const {
-    return {unpack(members, [&](const Members&... each) { return Pack::bind(binder, each...); })};
+    return {detail::unpack(members,
+                           [&](const Members&... each) { return Pack::bind(binder, each...); })};
   }
 };
 

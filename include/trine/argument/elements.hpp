@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 
 #include <trine/argument/argument.hpp>
@@ -16,7 +17,7 @@ namespace detail {
 template <class T>
 TRINE_HD void poison(T& object) {
   constexpr unsigned word = 0x7ff7deadU;
-  auto* bytes = reinterpret_cast<unsigned char*>(&object);
+  auto* bytes = reinterpret_cast<unsigned char*>(std::addressof(object));
   for (std::size_t i = 0; i < sizeof(T); ++i) {
     bytes[i] = std::is_same_v<T, bool> ? 1 : static_cast<unsigned char>(word >> (8 * (i % 4)));
   }
@@ -55,7 +56,7 @@ struct ElementCursor : CursorBase {
       return address(position);
     } else if constexpr (intent == Intent::Write && checked_build) {
       Item item = *address(position);
-      if (!in_place) poison(item);
+      if (!in_place) detail::poison(item);
       return item;
     } else if constexpr (intent == Intent::Write && std::is_default_constructible_v<Item>) {
       if (!TRINE_DEVICE_PASS && prefilled) return *address(position);
@@ -140,7 +141,7 @@ struct Elements : ArgumentBase {
 
 template <Data X>
 TRINE_INLINE auto elements(X&& x) {
-  return Elements<typename PartOf<X>::Element, PartOf<X>::rank>{{}, as_part(x).region};
+  return Elements<typename PartOf<X>::Element, PartOf<X>::rank>{{}, detail::as_part(x).region};
 }
 
 template <class X>
@@ -149,7 +150,7 @@ concept Writable = Data<X> || requires(X& x) { x.template writing<Intent::ReadWr
 template <Intent intent, Writable X>
 TRINE_INLINE auto writing(X& x) {
   if constexpr (Data<X>) {
-    return elements(x).template writing<intent>();
+    return detail::elements(x).template writing<intent>();
   } else {
     return x.template writing<intent>();
   }

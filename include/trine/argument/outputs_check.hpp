@@ -14,11 +14,12 @@ TypeList<Types...> parameters_of(Result (*)(Types...));
 template <class Result, class Class, class... Types>
 TypeList<Types...> parameters_of(Result (Class::*)(Types...) const);
 template <class Routine>
-auto parameters_of(const Routine&) -> decltype(parameters_of(&Routine::operator()));
+auto parameters_of(const Routine&) -> decltype(detail::parameters_of(&Routine::operator()));
 template <auto Function>
-auto parameters_of(const FunctionRoutine<Function>&) -> decltype(parameters_of(Function));
+auto parameters_of(const FunctionRoutine<Function>&) -> decltype(detail::parameters_of(Function));
 template <class Host, class Device>
-auto parameters_of(const Twin<Host, Device>& routine) -> decltype(parameters_of(routine.host));
+auto parameters_of(const Twin<Host, Device>& routine)
+    -> decltype(detail::parameters_of(routine.host));
 
 // A parameter that accepts a temporary cannot be written through.
 template <class Cursors, class Given, class Declared>
@@ -33,7 +34,8 @@ inline constexpr bool takes_copy<Cursors, TypeList<Given&...>, TypeList<Declared
 // False for a template or for overloads, whose parameters are not known.
 template <class Routine, class Cursors>
 concept RoutineLosesOutput =
-    takes_copy<Cursors, GivenBy<Cursors>, decltype(parameters_of(std::declval<const Routine&>()))>;
+    takes_copy<Cursors, GivenBy<Cursors>,
+               decltype(detail::parameters_of(std::declval<const Routine&>()))>;
 
 template <class S, class Cursors, class Before = TypeList<>, class Rest = GivenBy<Cursors>>
 inline constexpr bool aggregate_loses_output = false;

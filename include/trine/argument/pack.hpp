@@ -29,8 +29,8 @@ template <class Sequence, Cursor... Cursors>
 struct CursorPackOf;
 
 // It passes each call on to the cursors that have that ability.
-template <std::size_t... I, Cursor... Cursors>
-struct CursorPackOf<std::index_sequence<I...>, Cursors...> {
+template <std::size_t... Nth, Cursor... Cursors>
+struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   static constexpr int arity = (0 + ... + Cursors::arity);
   static constexpr AccessPattern pattern = (AccessPattern{} + ... + Cursors::pattern);
 
@@ -41,7 +41,7 @@ struct CursorPackOf<std::index_sequence<I...>, Cursors...> {
   Tuple<Cursors...> cursors;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
-    return {{detail::member<I>(cursors).load(position)}...};
+    return {{detail::member<Nth>(cursors).load(position)}...};
   }
 
   template <int K>
@@ -52,39 +52,40 @@ struct CursorPackOf<std::index_sequence<I...>, Cursors...> {
   }
 
   TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
-    (store_one(detail::member<I>(cursors), position, detail::member<I>(item)), ...);
+    (store_one(detail::member<Nth>(cursors), position, detail::member<Nth>(item)), ...);
   }
 
   template <class AnyHeld>
   TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
-    (hold_one(detail::member<I>(cursors), detail::member<I>(held), slot, detail::member<I>(item)),
+    (hold_one(detail::member<Nth>(cursors), detail::member<Nth>(held), slot,
+              detail::member<Nth>(item)),
      ...);
   }
 
   template <class AnyHeld>
   TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
-    (release_one(detail::member<I>(cursors), detail::member<I>(held), first, count), ...);
+    (release_one(detail::member<Nth>(cursors), detail::member<Nth>(held), first, count), ...);
   }
 
   [[nodiscard]] bool contiguous() const {
-    return (... && is_contiguous(detail::member<I>(cursors)));
+    return (... && is_contiguous(detail::member<Nth>(cursors)));
   }
 
   void narrow(Box& interior) const
     requires(... || EdgeCursor<Cursors>)
   {
-    (narrow_one(detail::member<I>(cursors), interior), ...);
+    (narrow_one(detail::member<Nth>(cursors), interior), ...);
   }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE bool admits(const Item& item) const
     requires(... || CheckingCursor<Cursors>)
   {
-    return (... && admits_one(detail::member<I>(cursors), detail::member<I>(item)));
+    return (... && admits_one(detail::member<Nth>(cursors), detail::member<Nth>(item)));
   }
 
   template <AddressUse use, class Visit>
   TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
-    (visit_one<use>(detail::member<I>(cursors), position, visit), ...);
+    (visit_one<use>(detail::member<Nth>(cursors), position, visit), ...);
   }
 
   // Calls the function with everything that the cursors give.
@@ -96,7 +97,7 @@ struct CursorPackOf<std::index_sequence<I...>, Cursors...> {
   template <class F, int... K>
   TRINE_HD TRINE_INLINE auto apply(const F& function, [[maybe_unused]] Item& item,
                                    std::integer_sequence<int, K...> /*values*/) const {
-    return call_with(function, give<K>(item)...);
+    return detail::call_with(function, give<K>(item)...);
   }
 
   struct Source {
@@ -175,13 +176,13 @@ auto given_types(std::integer_sequence<int, K...>)
 
 // The types that a pack passes to a routine.
 template <class Pack>
-using GivenBy = decltype(given_types<Pack>(std::make_integer_sequence<int, Pack::arity>{}));
+using GivenBy = decltype(detail::given_types<Pack>(std::make_integer_sequence<int, Pack::arity>{}));
 
 template <Argument... Arguments>
 struct ArgumentPack {
   static constexpr int rank = [] {
     int highest = 0;
-    ((highest = greater(highest, Arguments::rank)), ...);
+    ((highest = detail::greater(highest, Arguments::rank)), ...);
     return highest;
   }();
   static constexpr int access_count = (0 + ... + Arguments::access_count);
@@ -193,9 +194,9 @@ struct ArgumentPack {
 };
 
 // Calls the function with the members of a Tuple.
-template <class F, std::size_t... I, class... Ts>
-auto unpack(const TupleOf<std::index_sequence<I...>, Ts...>& tuple, const F& function) {
-  return function(member<I>(tuple)...);
+template <class F, std::size_t... Nth, class... Ts>
+auto unpack(const TupleOf<std::index_sequence<Nth...>, Ts...>& tuple, const F& function) {
+  return function(detail::member<Nth>(tuple)...);
 }
 
 }  // namespace trine::detail

@@ -66,7 +66,7 @@ TRINE_HD TRINE_INLINE BlockView<ElementFor<T, intent>, Rank> block_view(
 template <Cursor C, int Rank>
 struct PerBlockCursor : CursorBase {
   static_assert(C::arity == 1);
-  using Item = decltype(block_view<Rank>(std::declval<const C&>(), {}, {}, {}));
+  using Item = decltype(detail::block_view<Rank>(std::declval<const C&>(), {}, {}, {}));
 
   C cursor;
   Shape call;
@@ -79,7 +79,7 @@ struct PerBlockCursor : CursorBase {
   }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& block) const {
-    return block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
+    return detail::block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
   }
 };
 
@@ -125,11 +125,12 @@ auto per_block(const A& argument) {
 
 template <class S, Argument... Members>
 auto per_block(const Bundle<S, Members...>& bundled) {
-  return unpack(bundled.members,
-                [](const Members&... each) { return trine::bundle<S>(per_block(each)...); });
+  return detail::unpack(bundled.members, [](const Members&... each) {
+    return trine::bundle<S>(detail::per_block(each)...);
+  });
 }
 
 template <class X>
-using BlockArgumentOf = decltype(per_block(std::declval<const ArgumentOf<X>&>()));
+using BlockArgumentOf = decltype(detail::per_block(std::declval<const ArgumentOf<X>&>()));
 
 }  // namespace trine::detail

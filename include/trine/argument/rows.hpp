@@ -16,7 +16,7 @@ namespace detail {
 template <Intent intent, class Row>
 TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
   if constexpr (checked_build && intent == Intent::Write) {
-    for (Index i = 0; !in_place && i < row.size(); ++i) poison(row[i]);
+    for (Index i = 0; !in_place && i < row.size(); ++i) detail::poison(row[i]);
   }
 }
 
@@ -47,7 +47,7 @@ struct RowsCursor : CursorBase {
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
     const Item row = reach(position);
-    poison_if_checked<intent>(row, in_place);
+    detail::poison_if_checked<intent>(row, in_place);
     return row;
   }
 };
@@ -147,7 +147,7 @@ struct RaggedCursor : CursorBase {
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
     const Range values = checked_span(position.at[0]);
     const Item item{view(values), values.size() >= 0};
-    poison_if_checked<intent>(item.row, in_place);
+    detail::poison_if_checked<intent>(item.row, in_place);
     return item;
   }
 

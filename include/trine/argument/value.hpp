@@ -38,7 +38,7 @@ concept ElementWise = Data<X> && !is_std_array<std::remove_cvref_t<X>>;
 // Const or not, an input is one type, which halves the loops to compile.
 template <Data X>
 TRINE_INLINE auto input(X& x) {
-  return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, as_part(x).region};
+  return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, detail::as_part(x).region};
 }
 
 template <class X>
@@ -46,13 +46,13 @@ TRINE_INLINE auto as_argument(X&& x) {
   if constexpr (Argument<X>) {
     return x;
   } else if constexpr (ElementWise<X>) {
-    return input(x);
+    return detail::input(x);
   } else {
     return Value<std::remove_cvref_t<X>>{{}, x};
   }
 }
 
 template <class X>
-using ArgumentOf = decltype(as_argument(std::declval<X&>()));
+using ArgumentOf = decltype(detail::as_argument(std::declval<X&>()));
 
 }  // namespace trine::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <type_traits>
 
 #include <trine/core/requirements.hpp>
@@ -15,7 +16,7 @@ class FunctionRef<Result(Parameters...)> {
  public:
   template <class F>
     requires std::is_invocable_r_v<Result, const F&, Parameters...>
-  FunctionRef(const F& function) : function_(&function), call_(&call<F>) {}
+  FunctionRef(const F& function) : function_(std::addressof(function)), call_(&call<F>) {}
 
   Result operator()(Parameters... parameters) const { return call_(function_, parameters...); }
 

@@ -74,10 +74,11 @@ struct WithLast {
                  std::make_index_sequence<sizeof...(Values) - 1>{});
   }
 
-  template <class Routine, class Values, std::size_t... I>
+  template <class Routine, class Values, std::size_t... Nth>
   TRINE_HD TRINE_INLINE static auto split(const Routine& routine, const Values& values,
-                                          std::index_sequence<I...> /*inputs*/) {
-    return Step::finish(routine(member<I>(values)...), member<sizeof...(I)>(values));
+                                          std::index_sequence<Nth...> /*inputs*/) {
+    return Step::finish(routine(detail::member<Nth>(values)...),
+                        detail::member<sizeof...(Nth)>(values));
   }
 };
 
@@ -125,7 +126,7 @@ auto on_host(const Twin<Host, Device>& routine) {
 }
 template <class Rule, class Routine>
 auto on_host(const Adapted<Rule, Routine>& adapted) {
-  return adapt(adapted.rule, on_host(adapted.routine));
+  return detail::adapt(adapted.rule, detail::on_host(adapted.routine));
 }
 
 template <class Routine>
@@ -141,11 +142,12 @@ decltype(auto) on_device(const Twin<Host, Device>& routine) {
 }
 template <class Rule, class Routine>
 auto on_device(const Adapted<Rule, Routine>& adapted) {
-  return adapt(adapted.rule, on_device(adapted.routine));
+  return detail::adapt(adapted.rule, detail::on_device(adapted.routine));
 }
 
 template <class Routine>
-using DeviceRoutine = std::remove_cvref_t<decltype(on_device(std::declval<const Routine&>()))>;
+using DeviceRoutine =
+    std::remove_cvref_t<decltype(detail::on_device(std::declval<const Routine&>()))>;
 
 }  // namespace detail
 

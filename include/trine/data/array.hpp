@@ -117,7 +117,8 @@ class Array {
   }
 
   [[nodiscard]] detail::DebugGuard guard() const {
-    if constexpr (detail::checked_build) return detail::Guard{nullptr, lasting_name(region())};
+    if constexpr (detail::checked_build)
+      return detail::Guard{nullptr, detail::lasting_name(region())};
     return {};
   }
 
@@ -134,7 +135,7 @@ namespace detail {
 template <class T>
 Array<T> unwritten_array(Index count, std::string_view label = {}) {
   Array<T> array(count, label);
-  skip_zeroing(*as_part(array).region.storage);
+  detail::skip_zeroing(*detail::as_part(array).region.storage);
   return array;
 }
 

@@ -33,7 +33,7 @@ inline constexpr Index bytes_of = static_cast<Index>(sizeof(T));
 
 template <int Rank, class T>
 TRINE_INLINE Part<T, Rank> part_at(T* data, const Shape& shape) {
-  Part<T, Rank> part{region_of_all<T>(shape)};
+  Part<T, Rank> part{detail::region_of_all<T>(shape)};
   part.region.base = reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(data));
   return part;
 }
@@ -97,12 +97,12 @@ TRINE_INLINE auto as_part(X&& x) {
   } else if constexpr (ViewLike<X>) {
     return ViewAccess::part(x);
   } else {
-    return part_at<1>(std::data(x), Shape{std::size(x)});
+    return detail::part_at<1>(std::data(x), Shape{std::size(x)});
   }
 }
 
 template <Data X>
-using PartOf = decltype(as_part(std::declval<X&>()));
+using PartOf = decltype(detail::as_part(std::declval<X&>()));
 
 template <Data X>
 using ValueOf = typename PartOf<X>::value_type;

@@ -94,10 +94,11 @@ class Binning {
     first_ = edge(0);
     last_ = highest;
     if (reaches(highest, bins.count)) {
-      last_ = from_ordinal<T>(static_cast<Ordinal<T>>(to_ordinal(edge(bins.count)) - 1));
+      last_ = detail::from_ordinal<T>(
+          static_cast<Ordinal<T>>(detail::to_ordinal(edge(bins.count)) - 1));
     }
     const auto count = static_cast<std::uint64_t>(bins.count);
-    edge_count_ = static_cast<int>(least_passing(1, count, count - 1, [&](std::uint64_t k) {
+    edge_count_ = static_cast<int>(detail::least_passing(1, count, count - 1, [&](std::uint64_t k) {
       return !reaches(last_, static_cast<int>(k));
     }));
   }
@@ -114,13 +115,17 @@ class Binning {
     const double estimate = bins_.low.rounded * (1 - share) + bins_.high.rounded * share;
     T probe;
     if constexpr (Real<T>) {
-      probe = static_cast<T>(lesser<double>(greater<double>(estimate, lowest), highest));
+      probe = static_cast<T>(
+          detail::lesser<double>(detail::greater<double>(estimate, lowest), highest));
     } else {
       probe = math::saturate_cast<T>(estimate);
     }
-    const auto value = [](std::uint64_t i) { return from_ordinal<T>(static_cast<Ordinal<T>>(i)); };
-    return value(least_passing(to_ordinal(lowest), to_ordinal(highest), to_ordinal(probe),
-                               [&](std::uint64_t i) { return reaches(value(i), k); }));
+    const auto value = [](std::uint64_t i) {
+      return detail::from_ordinal<T>(static_cast<Ordinal<T>>(i));
+    };
+    return value(detail::least_passing(detail::to_ordinal(lowest), detail::to_ordinal(highest),
+                                       detail::to_ordinal(probe),
+                                       [&](std::uint64_t i) { return reaches(value(i), k); }));
   }
 
   // In both, `edges` holds edge(k) for each k below edge_count().

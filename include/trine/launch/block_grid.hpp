@@ -112,7 +112,7 @@ struct BlockGrid {
       const Index index = axis == 0 ? number : number % count;
       if (axis > 0) number /= count;
       const Index first = index * Threads::extent(axis) + (axis == 0 ? first_row : 0);
-      const Range span{first, lesser(first + Threads::extent(axis), limits[axis])};
+      const Range span{first, detail::lesser(first + Threads::extent(axis), limits[axis])};
       block.at[axis] = first;
       block.extents[axis] = static_cast<int>(span.size());
       block.interior = block.interior && interior.axes[axis].contains(span);

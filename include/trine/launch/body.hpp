@@ -73,7 +73,7 @@ struct Body {
     if constexpr (std::is_void_v<Result>) {
       cursors.apply(routine, item);
     } else {
-      return convert<Result>(cursors.apply(routine, item));
+      return detail::convert<Result>(cursors.apply(routine, item));
     }
   }
 

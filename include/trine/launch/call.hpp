@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 
 #include <trine/argument/bundle.hpp>
@@ -13,6 +14,7 @@
 #include <trine/launch/body.hpp>
 #include <trine/launch/job.hpp>
 #include <trine/launch/obstacle.hpp>
+#include <trine/launch/place.hpp>
 
 namespace trine::detail {
 
@@ -59,13 +61,6 @@ consteval bool call_is_sound() {
   return is_object && fits && has_shape;
 }
 
-// The base of a `where` that is not a Mode or an Executor. Such a type brings its own overloads of
-// the functions that verbs end in, such as run_loop and run_reduction.
-struct PlaceBase {};
-
-template <class W>
-concept Place = std::is_convertible_v<const W&, Where> || std::is_base_of_v<PlaceBase, W>;
-
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 // Refers to its arguments, which must outlive it.
@@ -81,7 +76,7 @@ class Call : public Job {
   using BodyOf = Body<Result, Routine, Cursors, rank>;
 
   TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
-      : Job(name), arguments_{{&arguments}...} {
+      : Job(name), arguments_{{std::addressof(arguments)}...} {
     Declaration declaration(name, room_.accesses);
     (declaration.argument(arguments), ...);
     shape = copy_by_field(declaration.call_shape());
@@ -92,16 +87,17 @@ class Call : public Job {
 
   [[nodiscard]] TRINE_INLINE Cursors bind(const Piece& piece) const {
     Binder binder(shape, room_.accesses, piece.placements, piece.fault);
-    return unpack(arguments_,
-                  [&](const Arguments*... each) { return Pack::bind(binder, *each...); });
+    return detail::unpack(arguments_,
+                          [&](const Arguments*... each) { return Pack::bind(binder, *each...); });
   }
 
   // `routine` comes from on_host or on_device.
   template <class Result, class Routine>
   [[nodiscard]] TRINE_INLINE BodyOf<Result, Routine> body(const Routine& routine,
                                                           const Piece& piece) const {
-    BodyOf<Result, Routine> result{routine, bind(piece), plain_domain<rank>(shape, piece.rows)};
-    fit_domain(result.domain, result.cursors);
+    BodyOf<Result, Routine> result{routine, bind(piece),
+                                   detail::plain_domain<rank>(shape, piece.rows)};
+    detail::fit_domain(result.domain, result.cursors);
     return result;
   }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -126,7 +127,7 @@ struct MarkedViews : AnyMember {
     } else {
       const auto captures = make<typename Captures<T>::Layout>();
       T lambda = detail::zero_bytes<T>();
-      std::memcpy(static_cast<void*>(&lambda), &captures,
+      std::memcpy(static_cast<void*>(std::addressof(lambda)), std::addressof(captures),
                   detail::lesser(sizeof(T), sizeof captures));
       return lambda;
     }
@@ -143,7 +144,8 @@ void note_views(Job& job, const T& value) {
   static const T marked = MarkedViews::make<T>();
   const auto pointer_at = [](const T& object, std::size_t offset) {
     const void* pointer = nullptr;
-    std::memcpy(&pointer, reinterpret_cast<const std::byte*>(&object) + offset, sizeof pointer);
+    std::memcpy(&pointer, reinterpret_cast<const std::byte*>(std::addressof(object)) + offset,
+                sizeof pointer);
     return pointer;
   };
   for (std::size_t offset = 0; offset < sizeof(T); offset += sizeof(void*)) {

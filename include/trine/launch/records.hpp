@@ -68,11 +68,11 @@ struct RadixOrder {
 
   // The first infinity goes to 0, which wraps the NaNs before it round to the top.
   TRINE_HD TRINE_INLINE static constexpr Rank encode(Rank bits) {
-    return static_cast<Rank>((bits_to_ordinal<K>(bits) ^ flips) - turn);
+    return static_cast<Rank>((detail::bits_to_ordinal<K>(bits) ^ flips) - turn);
   }
 
   TRINE_HD TRINE_INLINE static constexpr Rank decode(Rank code) {
-    return ordinal_to_bits<K>(static_cast<Rank>((code + turn) ^ flips));
+    return detail::ordinal_to_bits<K>(static_cast<Rank>((code + turn) ^ flips));
   }
 
   // Gives both zeros one rank, and all NaNs the last.

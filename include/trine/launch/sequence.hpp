@@ -33,24 +33,24 @@ Shape shape_of_sequence(const A& sequence) {
   }
 }
 
-// The cursor of argument I, from a body over all the arguments of a call.
-template <std::size_t I, class Operands>
+// The cursor of argument Nth, from a body over all the arguments of a call.
+template <std::size_t Nth, class Operands>
 auto cursor_of(const Operands& operands) {
-  return member<I>(operands.cursors.cursors);
+  return detail::member<Nth>(operands.cursors.cursors);
 }
 
-// A body over argument I alone. `routine` comes from on_host or on_device.
-template <std::size_t I, class Result, class Routine, class Operands>
+// A body over argument Nth alone. `routine` comes from on_host or on_device.
+template <std::size_t Nth, class Result, class Routine, class Operands>
 auto body_over(const Routine& routine, const Operands& operands) {
-  using Cursors = CursorPack<decltype(cursor_of<I>(operands))>;
+  using Cursors = CursorPack<decltype(detail::cursor_of<Nth>(operands))>;
   return Body<Result, Routine, Cursors, Operands::rank>{
-      routine, {{{cursor_of<I>(operands)}}}, operands.domain};
+      routine, {{{detail::cursor_of<Nth>(operands)}}}, operands.domain};
 }
 
-// Where the piece's elements start in argument I, which must be contiguous.
-template <std::size_t I, class Operands>
+// Where the piece's elements start in argument Nth, which must be contiguous.
+template <std::size_t Nth, class Operands>
 auto* own_elements(const Operands& operands) {
-  return cursor_of<I>(operands).data + operands.domain.positions.first;
+  return detail::cursor_of<Nth>(operands).data + operands.domain.positions.first;
 }
 
 }  // namespace trine::detail

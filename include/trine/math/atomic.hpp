@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 
 #include <trine/core/config.hpp>
@@ -53,9 +54,10 @@ concept AtomicOrdered = Real<T> || AtomicShortFloat<T> || AtomicInteger<T>;
 // the 32-bit word around the cell, whose other bytes stay as they are.
 template <AtomicOrdered T, class Change>
 TRINE_HD TRINE_INLINE T update_in_word(T& cell, const Change& change) {
-  const auto offset = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(&cell) % 4);
+  const auto offset =
+      static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(std::addressof(cell)) % 4);
   const AtomicRef<std::uint32_t> word(
-      *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(&cell) - offset));
+      *reinterpret_cast<std::uint32_t*>(reinterpret_cast<char*>(std::addressof(cell)) - offset));
   std::uint32_t seen = word.load(relaxed);
   while (true) {
     const auto bits = static_cast<Ordinal<T>>(seen >> (8 * offset));

@@ -17,7 +17,7 @@ struct Dyadic {
   TRINE_HD static Dyadic of(T x) {
     if constexpr (Real<T>) {
       using F = Format<T>;
-      const Bits<T> bits = to_bits(x);
+      const Bits<T> bits = detail::to_bits(x);
       const auto biased = static_cast<int>((bits & F::exponent_mask) >> F::mantissa_bits);
       const Int128 size = (bits & F::mantissa_mask) + (biased == 0 ? 0 : F::mantissa_mask + 1);
       return {(bits & F::sign_mask) != 0 ? -size : size,

@@ -32,7 +32,7 @@ TRINE_HD TRINE_INLINE T opaque(T x) {
 template <class T>
 TRINE_HD TRINE_INLINE T bound(T x) {
   if constexpr (TRINE_DEVICE_PASS && std::is_same_v<T, float>) {
-    return opaque(x);
+    return detail::opaque(x);
   } else {
     return x;
   }

@@ -28,23 +28,23 @@ TRINE_HD TRINE_INLINE constexpr Ordinal<T> ordinal_flips(bool negative) {
 
 template <HasOrdinal T>
 TRINE_HD TRINE_INLINE constexpr Ordinal<T> bits_to_ordinal(Ordinal<T> bits) {
-  return bits ^ ordinal_flips<T>((bits >> (8 * sizeof(T) - 1)) != 0);
+  return bits ^ detail::ordinal_flips<T>((bits >> (8 * sizeof(T) - 1)) != 0);
 }
 
 template <HasOrdinal T>
 TRINE_HD TRINE_INLINE constexpr Ordinal<T> ordinal_to_bits(Ordinal<T> ordinal) {
-  return ordinal ^ ordinal_flips<T>((ordinal >> (8 * sizeof(T) - 1)) == 0);
+  return ordinal ^ detail::ordinal_flips<T>((ordinal >> (8 * sizeof(T) - 1)) == 0);
 }
 
 // -0 comes just before +0, and a NaN lies beyond the infinity of its sign.
 template <HasOrdinal T>
 TRINE_HD TRINE_INLINE constexpr Ordinal<T> to_ordinal(T x) {
-  return bits_to_ordinal<T>(__builtin_bit_cast(Ordinal<T>, x));
+  return detail::bits_to_ordinal<T>(__builtin_bit_cast(Ordinal<T>, x));
 }
 
 template <HasOrdinal T>
 TRINE_HD TRINE_INLINE constexpr T from_ordinal(Ordinal<T> ordinal) {
-  return __builtin_bit_cast(T, ordinal_to_bits<T>(ordinal));
+  return __builtin_bit_cast(T, detail::ordinal_to_bits<T>(ordinal));
 }
 
 // `wanted ? a : b` in a form that the compiler does not turn into a branch. g++ merges many

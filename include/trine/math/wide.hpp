@@ -52,9 +52,9 @@ TRINE_HD TRINE_INLINE T alternate_terms(T square, T first, [[maybe_unused]] T sk
   if constexpr (sizeof...(rest) == 0) {
     return first;
   } else if constexpr (sizeof...(rest) == 1) {
-    return fma(square, rest..., first);
+    return elementary::fma(square, rest..., first);
   } else {
-    return fma(square, alternate_terms(square, rest...), first);
+    return elementary::fma(square, elementary::alternate_terms(square, rest...), first);
   }
 }
 
@@ -63,13 +63,14 @@ TRINE_HD TRINE_INLINE T alternate_terms(T square, T first, [[maybe_unused]] T sk
 template <Real T, class... Rest>
 TRINE_HD TRINE_INLINE T polynomial(T x, T c0, T c1, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
-    return fma(x, c1, c0);
+    return elementary::fma(x, c1, c0);
   } else if constexpr (sizeof...(rest) < 6) {
-    return fma(x, polynomial(x, c1, rest...), c0);
+    return elementary::fma(x, elementary::polynomial(x, c1, rest...), c0);
   } else {
     const T square = x * x;
-    const T odd = alternate_terms(square, rest...);
-    return fma(x, fma(x, odd, alternate_terms(square, c1, rest...)), c0);
+    const T odd = elementary::alternate_terms(square, rest...);
+    return elementary::fma(
+        x, elementary::fma(x, odd, elementary::alternate_terms(square, c1, rest...)), c0);
   }
 }
 

@@ -12,7 +12,7 @@ namespace trine::mpi {
 
 // The rows of the first axis, divided among the ranks in order. As the `where` of a verb it makes
 // the call collective, with each rank passing its own rows.
-class Partition : public detail::PlaceBase {
+class Partition : public detail::PlaceBase<Partition> {
  public:
   // Both are collective. The first gives the earlier ranks one more row if it cannot be even.
   Partition(const Executor& executor, Index rows);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -33,11 +34,11 @@ void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments
       if (rows == partition.total()) rows = partition.count();
     } else if constexpr (is_around<A>) {
       HaloRequest& window = windows[window_count++];
-      window.stencil = &argument.stencil;
+      window.stencil = std::addressof(argument.stencil);
       argument.stencil.halo = &window.halo;
     }
   };
-  (visit_leaves(arguments, adopt), ...);
+  (detail::visit_leaves(arguments, adopt), ...);
 
   Access accesses[access_count + 1];
   Declaration declaration(verb, accesses);
@@ -71,17 +72,6 @@ decltype(auto) without_outcome(const A& argument) {
 
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-template <class Routine, Argument... Arguments>
-void run_loop(const mpi::Partition& where, const char* verb, const Routine& routine,
-              const Arguments&... arguments) {
-  Collective call(where, verb);
-  const auto use = [&](const Arguments&... own) { run_loop(call.local(), verb, routine, own...); };
-  call.guard([&] {
-    with_own_rows(call, verb, use, arguments...);
-    call.finish();
-  });
-}
-
 // The unfinished subtrees of this rank's rows, merged with those of other ranks by `merge`.
 template <class T, class Op, class HostOp, class Routine, Argument... Arguments>
 Forest merged_subtrees(Collective& call,
@@ -90,63 +80,79 @@ Forest merged_subtrees(Collective& call,
                        const Routine& routine, const Arguments&... arguments) {
   ReduceJob<T, Op, Routine, Arguments...> job(reduction, routine, arguments...);
   job.start_at(call.first_position());
-  run(call.local(), job);
+  detail::run(call.local(), job);
   return (call.*merge)(job.forest(), {sizeof(T), [&] { return Forest::of<T>(host_op); }});
 }
 
-template <class T, class Op, class Routine, Argument... Arguments>
-auto run_reduction(const mpi::Partition& where, const Reduction<T, Op>& reduction,
-                   const Routine& routine, const Arguments&... arguments) {
-  using Stored = typename StoredAs<T, Arguments...>::Type;
-  static_assert(Receives<Stored, T>, "Trine: the element type of into(s) must be the result's");
-  constexpr bool has_outcome = (... || is_outcome<Arguments>);
-  Collective call(where, reduction.verb);
-  const auto op = on_host(reduction.op);
-  std::optional<T> result;
-  const auto store = [&]<class A>(const A& argument) {
-    if constexpr (is_outcome<A>) {
-      const Stored& value = detail::converted<Stored>(*result);
-      call.store(&value, argument.region);
-    }
-  };
-  const auto use = [&](const Arguments&... own) {
-    const T* initial = reduction.initial;
-    if (call.total_size() == 0 && initial == nullptr) throw_no_elements(reduction.verb);
-    const Forest all = merged_subtrees(call, &Collective::merge_all, reduction, op, routine,
-                                       without_outcome(own)...);
-    if (call.total_size() == 0) {
-      result.emplace(*initial);
-    } else {
-      const T tree = all.total<T>();
-      result.emplace(initial != nullptr ? T(op(*initial, tree)) : tree);
-    }
-  };
-  call.guard([&] {
-    call.expect(has_outcome ? 1 : 0);
-    with_own_rows(call, reduction.verb, use, arguments...);
-    (store(arguments), ...);
-    if (has_outcome) call.finish();
-  });
-  if constexpr (!has_outcome) return *result;
-}
+template <>
+struct Runner<mpi::Partition> {
+  template <class Routine, Argument... Arguments>
+  static void loop(const mpi::Partition& where, const char* verb, const Routine& routine,
+                   const Arguments&... arguments) {
+    Collective call(where, verb);
+    const auto use = [&](const Arguments&... own) {
+      detail::run_loop(call.local(), verb, routine, own...);
+    };
+    call.guard([&] {
+      detail::with_own_rows(call, verb, use, arguments...);
+      call.finish();
+    });
+  }
 
-template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
-void run_scan(const mpi::Partition& where, const Scan<T, Op, Inclusive>& scan, const Input& input,
-              const Output& output) {
-  Collective call(where, scan.verb);
-  const auto op = on_host(scan.op);
-  const auto use = [&](const Input& x, const Output& y) {
-    ScanJob<T, Op, Inclusive, Input, Output> job(scan, x, y);
-    job.start_after(merged_subtrees(call, &Collective::merge_earlier,
-                                    Reduction<T, Op>{scan.verb, scan.op, nullptr}, op, Identity{},
-                                    x));
-    run(call.local(), job);
-  };
-  call.guard([&] {
-    with_own_rows(call, scan.verb, use, input, output);
-    call.finish();
-  });
-}
+  template <class T, class Op, class Routine, Argument... Arguments>
+  static auto reduce(const mpi::Partition& where, const Reduction<T, Op>& reduction,
+                     const Routine& routine, const Arguments&... arguments) {
+    using Stored = typename StoredAs<T, Arguments...>::Type;
+    static_assert(Receives<Stored, T>, "Trine: the element type of into(s) must be the result's");
+    constexpr bool has_outcome = (... || is_outcome<Arguments>);
+    Collective call(where, reduction.verb);
+    const auto op = detail::on_host(reduction.op);
+    std::optional<T> result;
+    const auto store = [&]<class A>(const A& argument) {
+      if constexpr (is_outcome<A>) {
+        const Stored& value = detail::converted<Stored>(*result);
+        call.store(std::addressof(value), argument.region);
+      }
+    };
+    const auto use = [&](const Arguments&... own) {
+      const T* initial = reduction.initial;
+      if (call.total_size() == 0 && initial == nullptr) detail::throw_no_elements(reduction.verb);
+      const Forest all = detail::merged_subtrees(call, &Collective::merge_all, reduction, op,
+                                                 routine, detail::without_outcome(own)...);
+      if (call.total_size() == 0) {
+        result.emplace(*initial);
+      } else {
+        const T tree = all.total<T>();
+        result.emplace(initial != nullptr ? T(op(*initial, tree)) : tree);
+      }
+    };
+    call.guard([&] {
+      call.expect(has_outcome ? 1 : 0);
+      detail::with_own_rows(call, reduction.verb, use, arguments...);
+      (store(arguments), ...);
+      if (has_outcome) call.finish();
+    });
+    if constexpr (!has_outcome) return *result;
+  }
+
+  template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
+  static void scan(const mpi::Partition& where, const Scan<T, Op, Inclusive>& kind,
+                   const Input& input, const Output& output) {
+    Collective call(where, kind.verb);
+    const auto op = detail::on_host(kind.op);
+    const auto use = [&](const Input& x, const Output& y) {
+      ScanJob<T, Op, Inclusive, Input, Output> job(kind, x, y);
+      job.start_after(detail::merged_subtrees(call, &Collective::merge_earlier,
+                                              Reduction<T, Op>{kind.verb, kind.op, nullptr}, op,
+                                              Identity{}, x));
+      detail::run(call.local(), job);
+    };
+    call.guard([&] {
+      detail::with_own_rows(call, kind.verb, use, input, output);
+      call.finish();
+    });
+  }
+};
 
 }  // namespace TRINE_COMPILER_NAMESPACE
 }  // namespace trine::detail
@@ -165,8 +171,8 @@ Array<std::int64_t> histogram(const mpi::Partition& where, const Bins<Low, High>
   };
   call.guard([&] {
     call.expect(bins.count);
-    call.expect(&bins.low, sizeof(Low));
-    call.expect(&bins.high, sizeof(High));
+    call.expect(std::addressof(bins.low), sizeof(Low));
+    call.expect(std::addressof(bins.high), sizeof(High));
     detail::with_own_rows(call, "histogram", use, detail::input(x));
   });
   return counts;

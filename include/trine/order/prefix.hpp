@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include <trine/core/config.hpp>
@@ -60,9 +61,9 @@ class Carry {
 
   void write_table(void* table) const {
     const Entry* entry = nodes_.data();
-    for_each_node({0, position_}, [&](Node node) {
-      std::memcpy(static_cast<std::byte*>(table) + node.level * Index{sizeof(T)}, &(entry++)->value,
-                  sizeof(T));
+    detail::for_each_node({0, position_}, [&](Node node) {
+      std::memcpy(static_cast<std::byte*>(table) + node.level * Index{sizeof(T)},
+                  std::addressof((entry++)->value), sizeof(T));
     });
   }
 
@@ -76,7 +77,7 @@ class Carry {
   void move_to(const Op& op, Index position, const void* table) {
     nodes_.clear();
     position_ = 0;
-    for_each_node({0, position}, [&](Node node) {
+    detail::for_each_node({0, position}, [&](Node node) {
       add(op, node.level, Forest::load<T>(static_cast<const T*>(table) + node.level));
     });
   }

@@ -15,17 +15,17 @@ TRINE_HD TRINE_CALLS_ROUTINE T subtree(const Op& op, const Leaf& leaf, int count
   if constexpr (Size == 1) {
     return leaf(First);
   } else {
-    const T left = subtree<First, Size / 2, T>(op, leaf, count);
+    const T left = detail::subtree<First, Size / 2, T>(op, leaf, count);
     if (First + Size / 2 >= count) return left;
-    return op(left, subtree<First + Size / 2, Size / 2, T>(op, leaf, count));
+    return op(left, detail::subtree<First + Size / 2, Size / 2, T>(op, leaf, count));
   }
 }
 
-template <class T, class Op, class Leaf, int... I>
+template <class T, class Op, class Leaf, int... Nth>
 TRINE_HD TRINE_CALLS_ROUTINE T preloaded_tree(const Op& op, const Leaf& leaf, int count,
-                                              std::integer_sequence<int, I...> /*each*/) {
-  const T values[] = {leaf(lesser(I, count - 1))...};
-  return subtree<0, sizeof...(I), T>(
+                                              std::integer_sequence<int, Nth...> /*each*/) {
+  const T values[] = {leaf(lesser(Nth, count - 1))...};
+  return detail::subtree<0, sizeof...(Nth), T>(
       op, [&](int i) { return values[i]; }, count);
 }
 
@@ -34,9 +34,9 @@ TRINE_HD TRINE_CALLS_ROUTINE T preloaded_tree(const Op& op, const Leaf& leaf, in
 template <int Most, class T, class Op, class Leaf>
 TRINE_HD TRINE_CALLS_ROUTINE T short_tree(const Op& op, const Leaf& leaf, int count) {
   if constexpr (sizeof(T) <= 32) {
-    return preloaded_tree<T>(op, leaf, count, std::make_integer_sequence<int, Most>{});
+    return detail::preloaded_tree<T>(op, leaf, count, std::make_integer_sequence<int, Most>{});
   } else {
-    return subtree<0, Most, T>(op, leaf, count);
+    return detail::subtree<0, Most, T>(op, leaf, count);
   }
 }
 
@@ -46,9 +46,10 @@ TRINE_HD TRINE_CALLS_ROUTINE T branchless_tree(const Op& op, const Leaf& leaf, i
   if constexpr (Size == 1) {
     return leaf(First & ((First - count) >> 31));
   } else {
-    const T left = branchless_tree<First, Size / 2, T>(op, leaf, count);
-    const T both = op(left, branchless_tree<First + Size / 2, Size / 2, T>(op, leaf, count));
-    return blend(First + Size / 2 < count, both, left);
+    const T left = detail::branchless_tree<First, Size / 2, T>(op, leaf, count);
+    const T both =
+        op(left, detail::branchless_tree<First + Size / 2, Size / 2, T>(op, leaf, count));
+    return detail::blend(First + Size / 2 < count, both, left);
   }
 }
 
@@ -58,7 +59,7 @@ struct Strided {
   const Element* data;
   Index stride = 1;
 
-  TRINE_HD TRINE_INLINE T operator()(int i) const { return convert<T>(data[i * stride]); }
+  TRINE_HD TRINE_INLINE T operator()(int i) const { return detail::convert<T>(data[i * stride]); }
 };
 
 }  // namespace trine::detail

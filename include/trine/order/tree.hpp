@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include <trine/core/function_ref.hpp>
@@ -63,9 +64,9 @@ class Forest {
   // Refers to the operator, which must be callable on the host.
   template <class T, class Op>
   static Forest of(const Op& op) {
-    return {sizeof(T), &op, [](const void* erased, void* left, const void* right) {
+    return {sizeof(T), std::addressof(op), [](const void* erased, void* left, const void* right) {
               const T result = (*static_cast<const Op*>(erased))(load<T>(left), load<T>(right));
-              std::memcpy(left, &result, sizeof(T));
+              std::memcpy(left, std::addressof(result), sizeof(T));
             }};
   }
 
@@ -87,14 +88,14 @@ class Forest {
   template <class T>
   [[nodiscard]] T total() const {
     Bytes<T> result, spare;
-    total(&result, &spare);
+    total(std::addressof(result), std::addressof(spare));
     return std::bit_cast<T>(result);
   }
 
   template <class T>
   static T load(const void* value) {
     Bytes<T> bytes;
-    std::memcpy(&bytes, value, sizeof(T));
+    std::memcpy(std::addressof(bytes), value, sizeof(T));
     return std::bit_cast<T>(bytes);
   }
 

@@ -138,7 +138,7 @@ class CpuTeam {
   template <class F>
   TRINE_HD TRINE_CALLS_ROUTINE static void run_line(const BlockBounds& box, Thread first,
                                                     const F& body) {
-    const int width = lesser(box.extents[last_axis], Threads::extent(last_axis));
+    const int width = detail::lesser(box.extents[last_axis], Threads::extent(last_axis));
     for (int k = 0; k < width; ++k) {
       Thread thread = first;
       thread.at[last_axis] = in_order(k, width);
@@ -177,7 +177,7 @@ class CpuTeam {
     phase(box, [&](Thread thread) {
       packed[thread.number_in(box.extents)] = detail::convert<T>(value(thread));
     });
-    return lesser(box.size(), Threads::threads);
+    return detail::lesser(box.size(), Threads::threads);
   }
 };
 
@@ -204,16 +204,17 @@ void sweep_blocks(const Body& body, Range blocks) {
   detail::vectorised<SafeLoops::None>([&] {
     if constexpr (on_stack) {
       Room room{};
-      run_blocks_in(room.shared, body, blocks);
+      detail::run_blocks_in(room.shared, body, blocks);
     } else {
-      run_blocks_in(heap->shared, body, blocks);
+      detail::run_blocks_in(heap->shared, body, blocks);
     }
   });
 }
 
 template <class Body>
 void cpu_for_each_block(const Body& body, int threads) {
-  run_ranges(threads, {0, body.grid.size()}, [&](Range blocks) { sweep_blocks(body, blocks); });
+  detail::run_ranges(threads, {0, body.grid.size()},
+                     [&](Range blocks) { detail::sweep_blocks(body, blocks); });
 }
 
 }  // namespace trine::detail

@@ -36,13 +36,13 @@ class RunChunk {
       for (Index run = 0; run < whole; run += block) {
         const Index first = positions.first + run * Length;
         if constexpr (is_element_cursor<decltype(detail::cursor_of<0>(values))>) {
-          prefetch_after(cursor_of<0>(values).data + first, block * Length);
+          detail::prefetch_after(detail::cursor_of<0>(values).data + first, block * Length);
         }
         reduce_whole_runs(values, op, first, lesser(whole - run, block), ends_ + run,
                           partials_.data() + run, std::make_integer_sequence<int, Length>{});
       }
       for (Index run = 0; run < whole; ++run) {
-        nodes_.data()[run] = segments_of_run(ends_[run], Length, partial(run, Length - 1));
+        nodes_.data()[run] = detail::segments_of_run(ends_[run], Length, partial(run, Length - 1));
       }
     });
     if (left_over > 0) reduce_short_run(values, op, positions.last - left_over, left_over);
@@ -90,7 +90,9 @@ class RunChunk {
       const unsigned ends = run_ends[run];
       const T elements[] = {values(Position{{first + run * Length + K}})...};
       T rest = elements[0];
-      ((partials[K * pitch + run] = rest = extend_segment(op, ends, K, rest, elements[K])), ...);
+      (void(partials[K * pitch + run] = rest =
+                detail::extend_segment(op, ends, K, rest, elements[K])),
+       ...);
     }
   }
 
@@ -100,9 +102,9 @@ class RunChunk {
     T rest = zero_bytes<T>();
     for (int k = 0; k < count; ++k) {
       partial(run, k) = rest =
-          extend_segment(op, ends_[run], k, rest, values(Position{{first + k}}));
+          detail::extend_segment(op, ends_[run], k, rest, values(Position{{first + k}}));
     }
-    nodes_.data()[run] = segments_of_run(ends_[run], count, rest);
+    nodes_.data()[run] = detail::segments_of_run(ends_[run], count, rest);
   }
 
   // Right in all but how many segments have ended, as it looks no further back than the last end.
@@ -132,22 +134,22 @@ void cpu_reduce_by_key(const Ends& ends, const NextKeys& next_keys, const Values
   const Range all = ends.domain.positions;
   const Range runs{all.first / length, divide_up(all.last, length)};
   const Index ended_earlier = carry.prefix().value.ended();
-  const Chunking chunking =
-      choose_chunks(threads, runs.size(), length * (sizeof(Key) + sizeof(T)), Chunk::most_runs);
-  run_in_turns(chunking, runs, [&](Node node, Turn turn) {
+  const Chunking chunking = detail::choose_chunks(
+      threads, runs.size(), length * (sizeof(Key) + sizeof(T)), Chunk::most_runs);
+  detail::run_in_turns(chunking, runs, [&](Node node, Turn turn) {
     const Range positions = intersection(all, {node.first * length, node.range().last * length});
     const Marks marks(ends, positions);
     const auto ask_for_next_keys = [&](Index run) {
       // Only a lone thread knows that the next chunk is its own.
       if (chunking.threads > 1) return;
-      prefetch_after<Cache::Second>(cursor_of<0>(ends).keys + positions.last, length,
-                                    run * length * bytes_of<Key>);
+      detail::prefetch_after<Cache::Second>(detail::cursor_of<0>(ends).keys + positions.last,
+                                            length, run * length * bytes_of<Key>);
     };
     Chunk chunk(values, op, marks, positions, node.range().size(), ask_for_next_keys);
     Prefix<Segments<T>> prefix;
     turn([&] {
       prefix = carry.prefix();
-      carry.add(adapt(JoinSegments{}, op), node.level, chunk.node());
+      carry.add(detail::adapt(JoinSegments{}, op), node.level, chunk.node());
     });
     chunk.complete(op, prefix.value);
     const Index offset = prefix.value.ended() - ended_earlier;

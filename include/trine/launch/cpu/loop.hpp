@@ -75,7 +75,7 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
 template <class Body>
 TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
                                    Index distance) {
-  const auto ask = [=](const auto* first) { prefetch_after(first, count, distance); };
+  const auto ask = [=](const auto* first) { detail::prefetch_after(first, count, distance); };
   body.cursors.template visit_address<AddressUse::Leading>(position, ask);
   body.cursors.template visit_address<AddressUse::Input>(position, ask);
   body.cursors.template visit_address<AddressUse::Output>(position, ask);
@@ -86,7 +86,7 @@ template <class Body>
 TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
   Index count = 0;
   body.cursors.template visit_address<AddressUse::Output>(position, [&](const auto* first) {
-    count = bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
+    count = detail::bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
   });
   return count;
 }
@@ -98,11 +98,11 @@ TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
                                   typename Body::Value* values, Index shift) {
   Index& j = line.at[Body::rank - 1];
   if constexpr (!Body::has_edges || Body::rank == 1) {
-    if (count > 0) run_strip(body, line, count, values, shift + j);
+    if (count > 0) detail::run_strip(body, line, count, values, shift + j);
   } else if constexpr (Most > 0) {
-    if ((count & Most) != 0) run_strip(body, line, Most, values, shift + j);
+    if ((count & Most) != 0) detail::run_strip(body, line, Most, values, shift + j);
     j += count & Most;
-    run_short_strip<Most / 2>(body, line, count, values, shift);
+    detail::run_short_strip<Most / 2>(body, line, count, values, shift);
   }
 }
 
@@ -114,13 +114,13 @@ TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
   const Index last = columns.last;
   Index& j = line.at[Body::rank - 1];
   j = columns.first;
-  Index count = last - j >= 8 * length ? count_before_boundary(body, line) % length : 0;
+  Index count = last - j >= 8 * length ? detail::count_before_boundary(body, line) % length : 0;
   for (; j < last; count = last - j) {
-    run_short_strip<length / 2>(body, line, count, values, shift);
+    detail::run_short_strip<length / 2>(body, line, count, values, shift);
     j += count;
     for (; last - j >= length; j += length) {
-      if constexpr (Holding<Body>::prefetch) prefetch_streams(body, line, length, 1024);
-      run_strip(body, line, length, values, shift + j);
+      if constexpr (Holding<Body>::prefetch) detail::prefetch_streams(body, line, length, 1024);
+      detail::run_strip(body, line, length, values, shift + j);
     }
   }
 }
@@ -134,11 +134,11 @@ TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
     Index last = columns.last;
     if (Holding<Body>::Cursors::pattern.streams > 0 && body.domain.hinted) {
       line.at[Body::rank - 1] = j;
-      prefetch_streams(body, line, length, 2048);
+      detail::prefetch_streams(body, line, length, 2048);
       last = lesser(last, j + length);
     }
     do {
-      run_element(body, line, j, values, shift);
+      detail::run_element(body, line, j, values, shift);
     } while (++j < last);
   }
 }
@@ -148,9 +148,9 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
   if constexpr (Holding<Body>::pay) {
-    run_strips(body, line, columns, values, shift);
+    detail::run_strips(body, line, columns, values, shift);
   } else {
-    run_stretches(body, line, columns, values, shift);
+    detail::run_stretches(body, line, columns, values, shift);
   }
 }
 
@@ -159,18 +159,18 @@ template <bool InnerLine, class Body>
 TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range columns,
                                       typename Body::Value* values, Index shift) {
   line.inner_line = InnerLine;
-  Range inner = intersection(columns, body.domain.interior.axes[Body::rank - 1]);
+  Range inner = detail::intersection(columns, body.domain.interior.axes[Body::rank - 1]);
   if (inner.empty()) inner = {columns.last, columns.last};
   Position middle = line;
   middle.inner_column = true;
   // One loop over both ends, so that their code is compiled once.
   for (Index j = columns.first; j < columns.last; ++j) {
     if (j == inner.first) {
-      run_line<InnerLine>(body, middle, inner, values, shift);
+      detail::run_line<InnerLine>(body, middle, inner, values, shift);
       j = inner.last;
       if (j == columns.last) return;
     }
-    run_element(body, line, j, values, shift);
+    detail::run_element(body, line, j, values, shift);
   }
 }
 
@@ -183,11 +183,11 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
     const Index first = line.at[last_axis];
     const Range columns{first, lesser(width, first + positions.size() - done)};
     if constexpr (!Body::has_edges) {
-      run_line<true>(body, line, columns, values, done - first);
+      detail::run_line<true>(body, line, columns, values, done - first);
     } else if (body.domain.is_interior(line, last_axis)) {
-      run_line_with_edges<true>(body, line, columns, values, done - first);
+      detail::run_line_with_edges<true>(body, line, columns, values, done - first);
     } else if constexpr (Body::rank > 1) {
-      run_line_with_edges<false>(body, line, columns, values, done - first);
+      detail::run_line_with_edges<false>(body, line, columns, values, done - first);
     }
     if constexpr (Body::rank == 1) {
       return;
@@ -222,7 +222,8 @@ void sweep(const Body& body, Range positions, typename Body::Value* values = nul
 
 template <class Body>
 void cpu_for_each(const Body& body, int threads) {
-  run_ranges(threads, body.domain.positions, [&](Range positions) { sweep(body, positions); });
+  detail::run_ranges(threads, body.domain.positions,
+                     [&](Range positions) { detail::sweep(body, positions); });
 }
 
 }  // namespace trine::detail

@@ -27,7 +27,7 @@ void insertion_sort(const Compare& before, Records<K, V> data, Records<K, V> spa
 
 template <class K, class V>
 void copy_records(Records<K, V> from, Records<K, V> to, Index count, int threads) {
-  run_ranges(threads, {0, count}, [&](Range part) {
+  detail::run_ranges(threads, {0, count}, [&](Range part) {
     to.from(part.first).copy_from(from.from(part.first), part.size());
   });
 }
@@ -65,12 +65,12 @@ void merge_part(const Compare& before, Records<K, V> from, Records<K, V> to, Ran
 template <class Compare, class K, class V>
 void merge_runs(const Compare& before, Records<K, V> from, Records<K, V> to, Index count, Index run,
                 int threads) {
-  run_ranges(threads, {0, count}, [&](Range part) {
+  detail::run_ranges(threads, {0, count}, [&](Range part) {
     for (Index first = part.first - part.first % (2 * run); first < part.last; first += 2 * run) {
       const Index middle = lesser(first + run, count);
       const Index last = lesser(middle + run, count);
-      merge_part(before, from, to, {first, middle}, {middle, last},
-                 intersection(part, {first, last}));
+      detail::merge_part(before, from, to, {first, middle}, {middle, last},
+                         intersection(part, {first, last}));
     }
   });
 }
@@ -78,20 +78,21 @@ void merge_runs(const Compare& before, Records<K, V> from, Records<K, V> to, Ind
 template <class Compare, class K, class V>
 void cpu_merge_sort(const Compare& before, Records<K, V> data, Records<K, V> spare, Index count,
                     int threads) {
-  run_ranges(threads, {0, divide_up(count, insertion_size)}, [&](Range runs) {
+  detail::run_ranges(threads, {0, divide_up(count, insertion_size)}, [&](Range runs) {
     for (Index i = runs.first * insertion_size; i < runs.last * insertion_size;
          i += insertion_size) {
-      insertion_sort(before, data.from(i), spare.from(i), lesser(insertion_size, count - i));
+      detail::insertion_sort(before, data.from(i), spare.from(i),
+                             lesser(insertion_size, count - i));
     }
   });
   Records<K, V> from = data;
   Records<K, V> to = spare;
   const auto bring_home = [&] {
-    if (from.keys != data.keys) copy_records(from, data, count, threads);
+    if (from.keys != data.keys) detail::copy_records(from, data, count, threads);
   };
   try {
     for (Index run = insertion_size; run < count; run *= 2) {
-      merge_runs(before, from, to, count, run, threads);
+      detail::merge_runs(before, from, to, count, run, threads);
       std::swap(from, to);
     }
   } catch (...) {

@@ -35,7 +35,7 @@ TRINE_INLINE void prefetch([[maybe_unused]] const void* address,
 template <Cache To = Cache::First, class T>
 TRINE_INLINE void prefetch_after(const T* values, Index count, Index distance = 2048) {
   const Index bytes = count * static_cast<Index>(sizeof(T));
-  for (Index byte = 0; byte < bytes; byte += 64) prefetch<To>(values, distance + byte);
+  for (Index byte = 0; byte < bytes; byte += 64) detail::prefetch<To>(values, distance + byte);
 }
 
 }  // namespace trine::detail

@@ -58,13 +58,13 @@ class RadixSort {
   static void sort(Part part, int threads) {
     if (part.count < 2 * task_count) threads = 1;
     if (part.bits > 0 && part.count <= 2 * insertion_size) {
-      insertion_sort(Order{}, part.here, part.other, part.count);
+      detail::insertion_sort(Order{}, part.here, part.other, part.count);
     } else if (part.bits > 0) {
       const bool cached = threads == 1 && part.count <= cached_count;
       if (!cached || part.bits > most_cached_passes * digit_bits) return split(part, threads);
       sort_in_cache<most_cached_passes>(part);
     }
-    if (!part.is_home) copy_records(part.here, part.other, part.count, threads);
+    if (!part.is_home) detail::copy_records(part.here, part.other, part.count, threads);
   }
 
   template <int Passes>
@@ -77,7 +77,7 @@ class RadixSort {
     const K* keys = part.here.keys;
     for (Index i = 0; i < count; ++i) {
       const Rank rank = Order::rank(keys[i]);
-      prefetch<Cache::Second>(part.other.keys + i);
+      detail::prefetch<Cache::Second>(part.other.keys + i);
       [&]<int... P>(std::integer_sequence<int, P...>) {
         (++counts[P][digit(rank, P * digit_bits)], ...);
       }(std::make_integer_sequence<int, Passes>{});
@@ -100,10 +100,10 @@ class RadixSort {
       const auto place = static_cast<Index>(places[digit(Order::rank(key), shift)]++);
       to.keys[place] = key;
       // The processor cannot follow as many streams as there are digits.
-      if constexpr (Prefetch) prefetch<Cache::Second>(to.keys + place, line_bytes);
+      if constexpr (Prefetch) detail::prefetch<Cache::Second>(to.keys + place, line_bytes);
       if constexpr (Table::has_values) {
         to.values[place] = from.values[i];
-        if constexpr (Prefetch) prefetch<Cache::Second>(to.values + place, line_bytes);
+        if constexpr (Prefetch) detail::prefetch<Cache::Second>(to.values + place, line_bytes);
       }
     }
   }
@@ -122,13 +122,14 @@ class RadixSort {
   }
 
   static void split(Part part, int threads) {
-    const int shift = greater(part.bits - digit_bits, 0);
-    const Index tasks = threads == 1 ? 1 : lesser(Index{4} * threads, part.count / task_count);
+    const int shift = detail::greater(part.bits - digit_bits, 0);
+    const Index tasks =
+        threads == 1 ? 1 : detail::lesser(Index{4} * threads, part.count / task_count);
     const auto share = [&](Index task) {
       return Range{part.count * task / tasks, part.count * (task + 1) / tasks};
     };
     std::vector<Census> censuses(static_cast<std::size_t>(tasks));
-    run_tasks(threads, tasks, [&](Index task) {
+    detail::run_tasks(threads, tasks, [&](Index task) {
       censuses[static_cast<std::size_t>(task)] = take_census(part.here.keys, share(task), shift);
     });
 
@@ -146,7 +147,7 @@ class RadixSort {
       for (Census& census : censuses) place += std::exchange(census.places[d], place);
       starts[d + 1] = place;
     }
-    run_tasks(threads, tasks, [&](Index task) {
+    detail::run_tasks(threads, tasks, [&](Index task) {
       distribute<true>(part.here, part.other, share(task), shift,
                        censuses[static_cast<std::size_t>(task)].places.data());
     });
@@ -154,14 +155,15 @@ class RadixSort {
 
     // A thread takes each small part, and then all of them take each large one.
     const Index large =
-        threads == 1 ? part.count : greater(part.count / (2 * threads), 4 * task_count);
+        threads == 1 ? part.count : detail::greater(part.count / (2 * threads), 4 * task_count);
     const auto sort_digit = [&](std::size_t d, int with_threads) {
       const Index count = starts[d + 1] - starts[d];
       if (count == 0 || (count > large) != (with_threads > 1)) return;
       sort({part.here.from(starts[d]), part.other.from(starts[d]), count, shift, part.is_home},
            with_threads);
     };
-    run_tasks(threads, digits, [&](Index d) { sort_digit(static_cast<std::size_t>(d), 1); });
+    detail::run_tasks(threads, digits,
+                      [&](Index d) { sort_digit(static_cast<std::size_t>(d), 1); });
     for (std::size_t d = 0; threads > 1 && d < digits; ++d) sort_digit(d, threads);
   }
 };

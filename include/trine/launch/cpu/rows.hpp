@@ -19,18 +19,18 @@ TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int
   const Cursors cursors{{{{{}, values, {1, 1}, true, false, false}}}};
   const Body<T, HostRoutine<Identity>, Cursors, 1> body{on_host(identity), cursors,
                                                         plain_domain<1>(Shape{count}, {0, count})};
-  if (threads == 1) return reduce_range(body, op, {0, count});
+  if (threads == 1) return detail::reduce_range(body, op, {0, count});
   Forest forest = Forest::of<T>(op);
-  cpu_reduce(body, op, threads, 0, forest);
+  detail::cpu_reduce(body, op, threads, 0, forest);
   return forest.total<T>();
 }
 
 template <class T, class Op, class Element>
 TRINE_INLINE T row_tree(const Op& op, const Element* values, Index count, int threads) {
   const Strided<T, Element> leaf{values};
-  if (count <= 4) return short_tree<4, T>(op, leaf, static_cast<int>(count));
-  if (count <= 32) return subtree<0, 32, T>(op, leaf, static_cast<int>(count));
-  return long_tree<T>(op, values, count, threads);
+  if (count <= 4) return detail::short_tree<4, T>(op, leaf, static_cast<int>(count));
+  if (count <= 32) return detail::subtree<0, 32, T>(op, leaf, static_cast<int>(count));
+  return detail::long_tree<T>(op, values, count, threads);
 }
 
 template <class T, class Op, RowCursor Rows, class Y>
@@ -40,9 +40,10 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
     const Rows local = cursor;
     for (Index row = rows.first; row < rows.last; ++row) {
       const Range span = local.checked_span(row);
-      y[row] = convert<Y>(span.empty() ? identity
-                                       : T(op(identity, row_tree<T>(op, local.data + span.first,
-                                                                    span.size(), threads))));
+      y[row] = detail::convert<Y>(
+          span.empty() ? identity
+                       : T(op(identity, detail::row_tree<T>(op, local.data + span.first,
+                                                            span.size(), threads))));
     }
   };
   const auto reduce = [&](Range rows, int threads) {
@@ -57,8 +58,8 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
   // Tasks have equal work, counted in values. Bad offsets must not leave a row out.
   constexpr Index row_work = 8;
   const auto work_before = [&](Index row) {
-    const Index start = greater(cursor.span(row).first, cursor.placed.first);
-    return lesser(start, cursor.placed.last) + row * row_work;
+    const Index start = detail::greater(cursor.span(row).first, cursor.placed.first);
+    return detail::lesser(start, cursor.placed.last) + row * row_work;
   };
   const Index total = cursor.placed.size() + piece.rows.size() * row_work;
   const Index share = greater(total / (8 * piece.threads), Index{1} << 15);
@@ -76,8 +77,8 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
     tasks.push_back({left.first, is_long ? last : last + 1});
     left.first = last + 1;
   }
-  run_tasks(piece.threads, std::ssize(tasks),
-            [&](Index task) { reduce(tasks[static_cast<std::size_t>(task)], 1); });
+  detail::run_tasks(piece.threads, std::ssize(tasks),
+                    [&](Index task) { reduce(tasks[static_cast<std::size_t>(task)], 1); });
   for (const Index row : long_rows) reduce({row, row + 1}, piece.threads);
 }
 

@@ -48,12 +48,12 @@ T scan_tile(const Op& op, const T& prefix, const T* from, Index count, T* to) {
   return detail::vectorised<safe_loops_over<T>>([&] {
     const Op local = op;
     Room<T, (Index{1} << scan_tile_level<T>) / 3 + 1> room;
-    prefetch_after(from, count);
-    prefetch_after(to, count);
+    detail::prefetch_after(from, count);
+    detail::prefetch_after(to, count);
     const T* below = from;
     T* level = room.data();
     for (Index size = count;; level += size) {
-      size = fold_fours(local, below, size, level);
+      size = detail::fold_fours(local, below, size, level);
       below = level;
       if (size == 1) break;
     }
@@ -62,9 +62,9 @@ T scan_tile(const Op& op, const T& prefix, const T* from, Index count, T* to) {
     const Index groups = count / 4;
     for (Index size = 1; size < groups; size *= 4) {
       level -= 4 * size;
-      spread_fours<false>(local, level, level + 4 * size, size, level);
+      detail::spread_fours<false>(local, level, level + 4 * size, size, level);
     }
-    spread_fours<Inclusive>(local, from, level, groups, to);
+    detail::spread_fours<Inclusive>(local, from, level, groups, to);
     return total;
   });
 }
@@ -77,15 +77,15 @@ void scan_range(const Input& input, const Output& output, const Op& op, Range po
   while (!positions.empty()) {
     const Prefix<T>& prefix = carry.prefix();
     const Range leaves{carry.position(), carry.position() + positions.size()};
-    const int level = prefix.exists ? first_node(leaves, scan_tile_level<T>).level & ~1 : 0;
+    const int level = prefix.exists ? detail::first_node(leaves, scan_tile_level<T>).level & ~1 : 0;
     const Range tile{positions.first, positions.first + (Index{1} << level)};
-    const T* from = read_values(input, tile, room.data());
+    const T* from = detail::read_values(input, tile, room.data());
     T node = *from;
-    write_values(output, input.domain, tile, room.data(), [&](T* to) {
+    detail::write_values(output, input.domain, tile, room.data(), [&](T* to) {
       if (level == 0) {
         *to = Inclusive ? prefix.then(op, node).value : prefix.value;
       } else {
-        node = scan_tile<Inclusive>(op, prefix.value, from, tile.size(), to);
+        node = detail::scan_tile<Inclusive>(op, prefix.value, from, tile.size(), to);
       }
     });
     carry.add(op, level, node);
@@ -99,20 +99,20 @@ void cpu_scan(const Input& input, const Output& output, const Op& op, int thread
               Carry<T>& carry) {
   const Range all = input.domain.positions;
   const Chunking chunking = choose_chunks(threads, all.size(), sizeof(T), all.size());
-  if (chunking.threads == 1) return scan_range<Inclusive>(input, output, op, all, carry);
+  if (chunking.threads == 1) return detail::scan_range<Inclusive>(input, output, op, all, carry);
   const Index shift = carry.position() - all.first;
   const auto scan_chunk = [&](Node chunk, Turn turn) {
     const Range positions{chunk.first - shift, chunk.range().last - shift};
-    const T node = reduce_range(input, op, positions);
+    const T node = detail::reduce_range(input, op, positions);
     Prefix<T> prefix;
     turn([&] {
       prefix = carry.prefix();
       carry.add(op, chunk.level, node);
     });
     Carry<T> within(prefix);
-    scan_range<Inclusive>(input, output, op, positions, within);
+    detail::scan_range<Inclusive>(input, output, op, positions, within);
   };
-  run_in_turns(chunking, {all.first + shift, all.last + shift}, scan_chunk);
+  detail::run_in_turns(chunking, {all.first + shift, all.last + shift}, scan_chunk);
 }
 
 }  // namespace trine::detail

@@ -20,7 +20,7 @@ class Marks {
     alignas(64) bool flags[batch];
     for (Index first = positions.first; first < positions.last; first += batch) {
       const Range some{first, lesser(first + batch, positions.last)};
-      sweep(predicate, some, flags);
+      detail::sweep(predicate, some, flags);
       append(flags, some.size());
     }
   }
@@ -65,7 +65,7 @@ Index cpu_select(const Predicate& predicate, const Values& values, T* to, int th
   const Range all = predicate.domain.positions;
   const Chunking chunking = choose_chunks(threads, all.size(), sizeof(T), Marks::most);
   Index total = 0;
-  run_in_turns(chunking, {0, all.size()}, [&](Node chunk, Turn turn) {
+  detail::run_in_turns(chunking, {0, all.size()}, [&](Node chunk, Turn turn) {
     const Marks marks(predicate, {all.first + chunk.first, all.first + chunk.range().last});
     Index before = 0;
     turn([&] {

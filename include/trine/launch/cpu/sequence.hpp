@@ -25,10 +25,10 @@ template <class Body, class T = typename Body::Value>
 const T* read_values(const Body& body, Range positions, T* room) {
   if constexpr (gives_own_elements<Body>) {
     if (Body::rank == 1 || body.domain.flat) {
-      return cursor_of<0>(body).data + positions.first;
+      return detail::cursor_of<0>(body).data + positions.first;
     }
   }
-  if constexpr (!gives_own_elements<Body> || Body::rank > 1) sweep(body, positions, room);
+  if constexpr (!gives_own_elements<Body> || Body::rank > 1) detail::sweep(body, positions, room);
   return room;
 }
 
@@ -38,7 +38,7 @@ struct AssignFrom {
 
   template <class Target>
   TRINE_HD TRINE_INLINE void operator()(Index i, Target& target) const {
-    target = convert<Target>(values[i]);
+    target = detail::convert<Target>(values[i]);
   }
 };
 
@@ -54,8 +54,8 @@ void write_values(const ElementCursor<U, Rank, intent>& output, const Domain<Ran
     RowMajorCursor<Rank> offsets{{}, -positions.first, {}};
     for (int axis = 0; axis < Rank; ++axis) offsets.shape.extents[axis] = domain.extents[axis];
     using Cursors = CursorPack<RowMajorCursor<Rank>, ElementCursor<U, Rank, intent>>;
-    sweep(Body<void, AssignFrom<T>, Cursors, Rank>{{room}, {{{offsets}, {output}}}, domain},
-          positions);
+    detail::sweep(Body<void, AssignFrom<T>, Cursors, Rank>{{room}, {{{offsets}, {output}}}, domain},
+                  positions);
   }
 }
 

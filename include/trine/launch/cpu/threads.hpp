@@ -27,7 +27,7 @@ void run_ranges(int threads, Range range, const Work& work) {
     work(range);
   } else {
     static CostEstimate cost;
-    run_ranges_in_parallel(threads, cost, range, work);
+    detail::run_ranges_in_parallel(threads, cost, range, work);
   }
 }
 

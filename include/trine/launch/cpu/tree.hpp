@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <memory>
 
 #include <type_traits>
 
@@ -44,7 +45,8 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to,
   if constexpr (sizeof(T) <= 32) {
     for (; groups - done >= length; done += length) {
       Uninitialised<T, length> strip;
-      for (int i = 0; i < length; ++i) strip.values[i] = fold_four(op, from + 4 * (done + i));
+      for (int i = 0; i < length; ++i)
+        strip.values[i] = detail::fold_four(op, from + 4 * (done + i));
       for (int i = 0; i < length; ++i) to[done + i] = strip.values[i];
     }
   }
@@ -65,8 +67,8 @@ template <class T, class Op>
 TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
                               Lying lying = Lying::InCache) {
   const Index groups = count / 4;
-  for (Index i = fold_strips(op, from, groups, to, lying); i < groups; ++i)
-    to[i] = fold_four(op, from + 4 * i);
+  for (Index i = detail::fold_strips(op, from, groups, to, lying); i < groups; ++i)
+    to[i] = detail::fold_four(op, from + 4 * i);
   if (4 * groups == count) return groups;
   T rest = from[4 * groups];
   for (Index i = 4 * groups + 1; i < count; ++i) rest = op(rest, from[i]);
@@ -84,7 +86,7 @@ T fold(const Op& op, const T* values, Index count, T* work, Lying lying = Lying:
     const T* from = values;
     T* const to = work;
     for (Index left = count; left > 1; from = to)
-      left = fold_fours(local, from, left, to, left == count ? lying : Lying::InCache);
+      left = detail::fold_fours(local, from, left, to, left == count ? lying : Lying::InCache);
   });
   return *work;
 }
@@ -103,15 +105,15 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
   alignas(greater(alignof(T), std::size_t{64})) unsigned char room[leaf_size<T> * sizeof(T)];
   T* values = reinterpret_cast<T*>(room);
   if constexpr (gives_own_elements<Body>) {
-    const T* elements = member<0>(body.cursors.cursors).data;
+    const T* elements = detail::member<0>(body.cursors.cursors).data;
     const bool large = body.domain.positions.size() > (Index{1} << 20) / bytes_of<T>;
     if (body.domain.flat) {
-      return fold(op, elements + positions.first, positions.size(), values,
-                  large ? Lying::InMemory : Lying::InCache);
+      return detail::fold(op, elements + positions.first, positions.size(), values,
+                          large ? Lying::InMemory : Lying::InCache);
     }
   }
-  sweep(body, positions, values);
-  return fold<T>(op, values, positions.size(), values);
+  detail::sweep(body, positions, values);
+  return detail::fold<T>(op, values, positions.size(), values);
 }
 
 // The tree over a node, or over the first positions of one, on this thread.
@@ -121,10 +123,10 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
   // Elements that are folded where they are need room only for a quarter of them.
   const bool in_place = gives_own_elements<Body> && body.domain.flat;
   if (positions.size() <= (in_place ? 4 : 1) * leaf_size<T>)
-    return reduce_leaf(body, op, positions);
+    return detail::reduce_leaf(body, op, positions);
   const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
-  const T left = reduce_range(body, op, {positions.first, middle});
-  const T right = reduce_range(body, op, {middle, positions.last});
+  const T left = detail::reduce_range(body, op, {positions.first, middle});
+  const T right = detail::reduce_range(body, op, {middle, positions.last});
   return op(left, right);
 }
 
@@ -139,12 +141,12 @@ template <class Body, class Op>
 void cpu_reduce(const Body& body, const Op& op, int threads, Index shift, Forest& forest) {
   const Range all = body.domain.positions;
   static CostEstimate cost;
-  detail::grow_forest(
-      forest, threads, cost, {all.first + shift, all.last + shift},
-      [&](Node node, FunctionRef<void(const void*)> deliver) {
-        const auto value = reduce_range(body, op, {node.first - shift, node.range().last - shift});
-        deliver(&value);
-      });
+  detail::grow_forest(forest, threads, cost, {all.first + shift, all.last + shift},
+                      [&](Node node, FunctionRef<void(const void*)> deliver) {
+                        const auto value = detail::reduce_range(
+                            body, op, {node.first - shift, node.range().last - shift});
+                        deliver(std::addressof(value));
+                      });
 }
 
 }  // namespace trine::detail

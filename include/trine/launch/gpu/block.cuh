@@ -13,7 +13,7 @@
 namespace trine::detail {
 
 template <class Threads>
-inline constexpr int launched_threads = divide_up(Threads::threads, warp_size) * warp_size;
+inline constexpr int launched_threads = detail::divide_up(Threads::threads, warp_size) * warp_size;
 
 // The shared memory of the collectives. A kernel that uses none of them does not pay for it.
 __device__ __forceinline__ unsigned* exchange_room() {
@@ -220,8 +220,8 @@ void cuda_for_each_block(Piece& piece, const Body& body) {
   if constexpr (bytes + gpu_tuning::exchange_words * sizeof(unsigned) > 48 * 1024) {
     allow_shared_memory(reinterpret_cast<const void*>(block_kernel<Body>), bytes);
   }
-  launch(piece, block_kernel<Body>, body.grid.size(), launched_threads<typename Body::Threads>,
-         bytes, body);
+  detail::launch(piece, block_kernel<Body>, body.grid.size(),
+                 launched_threads<typename Body::Threads>, bytes, body);
 }
 
 }  // namespace trine::detail

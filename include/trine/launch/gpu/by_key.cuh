@@ -16,12 +16,12 @@ template <class Shape, class NextKeys, class Buffer, class Key, class T>
 __device__ __forceinline__ void write_segments(const NextKeys& next_keys, Buffer& results,
                                                Index first, unsigned row_ends, Key* keys_to,
                                                T* values_to) {
-  constexpr int batch = greater(Shape::items / 2, 1);
+  constexpr int batch = detail::greater(Shape::items / 2, 1);
   const unsigned rows_with_ends = __ballot_sync(all_lanes, row_ends != 0);
   // The data's last element has no key after it.
   const Index own = first + own_lane();
   const auto keyed = static_cast<int>(
-      lesser(next_keys.domain.extents[0] - 1 - own, Index{Shape::items * warp_size}));
+      detail::lesser(next_keys.domain.extents[0] - 1 - own, Index{Shape::items * warp_size}));
   const unsigned own_bit = 1U << own_lane();
   unsigned count = 0;
 #pragma unroll 1
@@ -38,7 +38,7 @@ __device__ __forceinline__ void write_segments(const NextKeys& next_keys, Buffer
     }
 #pragma unroll
     for (int k = 0; k < batch; ++k) {
-      const unsigned slot = count + set_below(ends[k]);
+      const unsigned slot = count + detail::set_below(ends[k]);
       const T result = results.in_row(row + k);
       if ((ends[k] & own_bit) != 0) {
         values_to[slot] = result;
@@ -63,9 +63,9 @@ __global__ void __maxnreg__(greater(ByKeyShape<Key, T>::registers,
 
   // Each warp loads its values, and votes on where segments end. Lane k keeps the ends of row k.
   WarpBuffer<T, Shape> results;
-  load_rows<Shape>(values, first, results);
+  detail::load_rows<Shape>(values, first, results);
   unsigned row_ends = 0;
-  visit_rows<Shape>(ends, first, [&](int row, const bool* is_end) {
+  detail::visit_rows<Shape>(ends, first, [&](int row, const bool* is_end) {
     const unsigned marks = __ballot_sync(all_lanes, is_end != nullptr && *is_end);
     if (row == own_lane()) row_ends = marks;
   });
@@ -79,10 +79,10 @@ __global__ void __maxnreg__(greater(ByKeyShape<Key, T>::registers,
   T* own = results.own_run();
   Segments<T> segments = zero_bytes<Segments<T>>();
   if (look_back.leaves.contains(run.first)) {
-    const auto count =
-        static_cast<int>(lesser(values.domain.positions.last - run.first * length, Index{length}));
+    const auto count = static_cast<int>(
+        detail::lesser(values.domain.positions.last - run.first * length, Index{length}));
     const auto extend = [&](int k) {
-      own[k] = segments.rest = extend_segment(op, run_ends, k, segments.rest, T(own[k]));
+      own[k] = segments.rest = detail::extend_segment(op, run_ends, k, segments.rest, T(own[k]));
     };
     if (count == length) {
 #pragma unroll
@@ -91,7 +91,7 @@ __global__ void __maxnreg__(greater(ByKeyShape<Key, T>::registers,
 #pragma unroll 1
       for (int k = 0; k < count; ++k) extend(k);
     }
-    segments = segments_of_run(run_ends, count, segments.rest);
+    segments = detail::segments_of_run(run_ends, count, segments.rest);
   } else if (run.first < look_back.leaves.first) {
     segments = look_back.carried_at(run.first);
   }
@@ -99,16 +99,17 @@ __global__ void __maxnreg__(greater(ByKeyShape<Key, T>::registers,
   // The look-back tells what the run's first segment has in earlier runs, and how many have ended.
   const Adapted<JoinSegments, const Op&> join{{}, op};
   const Segments<T> before =
-      thread_prefix<Shape::warp_levels>(look_back, join, run, segments).value;
+      detail::thread_prefix<Shape::warp_levels>(look_back, join, run, segments).value;
   if (run_ends != 0 && before.goes_on()) {
     T& result = own[__ffs(static_cast<int>(run_ends)) - 1];
     result = op(before.rest, result);
   }
   __syncwarp();
-  const Index offset = greater(before.ended() - ended_earlier, Index{0});
+  const Index offset = detail::greater(before.ended() - ended_earlier, Index{0});
   // The warp writes its segments, which start where those of its first lane do.
-  write_segments<Shape>(next_keys, results, first, row_ends, shuffle(keys_to + offset, 0),
-                        shuffle(values_to + offset, 0));
+  detail::write_segments<Shape>(next_keys, results, first, row_ends,
+                                detail::shuffle(keys_to + offset, 0),
+                                detail::shuffle(values_to + offset, 0));
 }
 
 template <class Key, class T>
@@ -125,11 +126,11 @@ void cuda_reduce_by_key(Piece& piece, const Ends& ends, const NextKeys& next_key
                         const Values& values, const Op& op, Key* keys_to, T* values_to,
                         const Carry<Segments<T>>& carry) {
   using Shape = ByKeyShape<Key, T>;
-  const Index runs = divide_up(values.domain.positions.size(), Index{Shape::items});
+  const Index runs = detail::divide_up(values.domain.positions.size(), Index{Shape::items});
   const auto look_back = LookBack<Segments<T>>::open(piece, carry, runs, by_key_tile_level<Key, T>);
-  launch(piece, by_key_kernel<Ends, NextKeys, Values, Op, Key, T>, look_back.tiles(),
-         Shape::threads, 0, ends, next_keys, values, op, look_back, carry.prefix().value.ended(),
-         keys_to, values_to);
+  detail::launch(piece, by_key_kernel<Ends, NextKeys, Values, Op, Key, T>, look_back.tiles(),
+                 Shape::threads, 0, ends, next_keys, values, op, look_back,
+                 carry.prefix().value.ended(), keys_to, values_to);
 }
 
 }  // namespace trine::detail

@@ -58,7 +58,7 @@ __global__ void __launch_bounds__(histogram_threads)
   // Clear the block's counters, and count in them.
   for (int slot = thread; slot < slots; slot += histogram_threads) histogram_slots[slot] = 0;
   __syncthreads();
-  visit_share(values, count, [&](T x) {
+  detail::visit_share(values, count, [&](T x) {
     const int slot = binning.slot_of(detail::computed(x), edges);
     if (slot == binning.nowhere) return;
     if constexpr (Shared) {
@@ -84,16 +84,17 @@ void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index co
   auto* counts =
       static_cast<DeviceCount*>(piece.outcome != nullptr ? piece.outcome : piece.scratch);
   auto* edges = reinterpret_cast<Computed<T>*>(static_cast<DeviceCount*>(piece.scratch) + bins);
-  launch(piece, prepare_bins_kernel<Computed<T>>, divide_up(bins, gpu_tuning::bin_edge_threads),
-         gpu_tuning::bin_edge_threads, 0, binning, edges, counts);
+  detail::launch(piece, prepare_bins_kernel<Computed<T>>,
+                 divide_up(bins, gpu_tuning::bin_edge_threads), gpu_tuning::bin_edge_threads, 0,
+                 binning, edges, counts);
 
   const int slots = binning.slot_count();
   const bool shared = slots <= gpu_tuning::most_shared_slots;
   const Index share = gpu_tuning::values_per_histogram_block(count, shared ? slots : 0);
-  launch(piece, shared ? histogram_kernel<T, true> : histogram_kernel<T, false>,
-         divide_up(count, share), histogram_threads,
-         shared ? static_cast<std::size_t>(slots) * sizeof(unsigned) : 0, binning, values, count,
-         edges, counts);
+  detail::launch(piece, shared ? histogram_kernel<T, true> : histogram_kernel<T, false>,
+                 divide_up(count, share), histogram_threads,
+                 shared ? static_cast<std::size_t>(slots) * sizeof(unsigned) : 0, binning, values,
+                 count, edges, counts);
   if (piece.outcome != nullptr) return;
   check_cuda(cudaMemcpyAsync(piece.result, counts, static_cast<std::size_t>(bins) * sizeof(*counts),
                              cudaMemcpyDefault, piece.stream),

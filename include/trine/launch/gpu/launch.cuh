@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda_runtime.h>
+#include <memory>
 
 #include <cstddef>
 #include <type_traits>
@@ -22,10 +23,10 @@ void launch(Piece& piece, void (*kernel)(Parameters...), Index blocks, dim3 thre
   if (blocks > 0x7fffffff) {
     fail(ErrorCode::InvalidArgument, "a GPU call is limited to 2^31 - 1 blocks of threads");
   }
-  void* addresses[] = {const_cast<Parameters*>(&parameters)...};
-  check_cuda(
-      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(static_cast<unsigned>(blocks)),
-                       threads, addresses, shared_bytes, piece.stream),
+  void* addresses[] = {const_cast<Parameters*>(std::addressof(parameters))...};
+  detail::check_cuda(
+      ::cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(static_cast<unsigned>(blocks)),
+                         threads, addresses, shared_bytes, piece.stream),
       "launching a kernel");
   ++piece.launches;
 }

@@ -250,7 +250,7 @@ struct LookBack {
       WarpSweeps<T, lane_levels> sweeps;
       sweeps.up(op, {leaves.first, tile.first}, node, value);
       if (own_lane() == digit(level)) prefix = sweeps.down(op, prefix, level, table_for(tile));
-      prefix = {shuffle(prefix.value, digit(level)), true};
+      prefix = {detail::shuffle(prefix.value, digit(level)), true};
     }
     return prefix;
   }

@@ -26,7 +26,7 @@ __device__ __forceinline__ void run_together(const Body& body,
   if constexpr (std::is_void_v<typename Body::Value>) {
     (body.call(items[K]), ...);
   } else {
-    ((values[K] = body.call(items[K])), ...);
+    (void(values[K] = body.call(items[K])), ...);
   }
   (body.cursors.store(positions[K], items[K]), ...);
 }
@@ -41,7 +41,7 @@ __device__ __forceinline__ void run_group(const Body& body, const Position& firs
     positions[k] = first;
     positions[k].at[axis] += k * step;
   }
-  run_together(body, positions, nullptr, std::make_integer_sequence<int, Count>{});
+  detail::run_together(body, positions, nullptr, std::make_integer_sequence<int, Count>{});
 }
 
 // Runs `count` positions, `step` apart along an axis, leaving out those at or beyond `limit`.
@@ -54,7 +54,7 @@ __device__ __forceinline__ void run_strided(const Body& body, Position position,
       !Body::has_edges || (body.domain.is_interior(position) && body.domain.is_interior(last));
   if (Count > 1 && count == Count && last.at[axis] < limit && unchecked) {
     position.interior = true;
-    run_group<Count>(body, position, axis, step);
+    detail::run_group<Count>(body, position, axis, step);
     return;
   }
 #pragma unroll 1
@@ -75,8 +75,8 @@ __global__ void __launch_bounds__(loop_threads)
   Position position;
   position.at[Body::rank - 1] =
       body.domain.positions.first + Index{blockIdx.x} * (loop_threads * count) + threadIdx.x;
-  run_strided<elements_per_thread<Body>>(body, position, Body::rank - 1, loop_threads, count,
-                                         body.domain.positions.last);
+  detail::run_strided<elements_per_thread<Body>>(body, position, Body::rank - 1, loop_threads,
+                                                 count, body.domain.positions.last);
 }
 
 // Runs a stencil down one column of `count` lines, with only the checks that each line needs. A
@@ -109,10 +109,10 @@ __device__ __forceinline__ void run_column(const Body& body, Position position, 
       ++done;
     } else if (inner_columns) {
       next.interior = true;
-      run_group<group>(body, next, axis, 1);
+      detail::run_group<group>(body, next, axis, 1);
       done += group;
     } else {
-      run_group<group>(body, next, axis, 1);
+      detail::run_group<group>(body, next, axis, 1);
       done += group;
     }
   }
@@ -169,11 +169,11 @@ __global__ void __launch_bounds__(loop_threads)
     Position later = position;
     later.at[0] += tiling.ahead;
     const Range rows = Body::rank == 3 ? tiling.planes : tiling.lines;
-    if (later.at[0] < rows.last) prefetch_lines(body, later, count);
-    run_column(body, position, static_cast<int>(lines.size()));
+    if (later.at[0] < rows.last) detail::prefetch_lines(body, later, count);
+    detail::run_column(body, position, static_cast<int>(lines.size()));
   } else {
-    run_strided<elements_per_thread<Body>>(body, position, last_axis - 1, 1, count,
-                                           tiling.lines.last);
+    detail::run_strided<elements_per_thread<Body>>(body, position, last_axis - 1, 1, count,
+                                                   tiling.lines.last);
   }
 }
 
@@ -214,7 +214,7 @@ void launch_tiled(Piece& piece, const Body& body, int count) {
   const Index depth = volume_stencil ? threads_for(planes.size(), gpu_tuning::stencil_planes) : 1;
 
   const Index start =
-      first_tile_line(lines.first, body.domain.interior.axes[Body::rank - 2].first, count);
+      detail::first_tile_line(lines.first, body.domain.interior.axes[Body::rank - 2].first, count);
   const Index groups = divide_up(lines.last - start, Index{count});
   const dim3 threads = tile_threads(columns, groups, planes.size(), depth);
 
@@ -233,12 +233,12 @@ void cuda_for_each(Piece& piece, const Body& body) {
   const int count = size >= gpu_tuning::many_elements ? elements_per_thread<Body> : 1;
   if constexpr (Body::rank == 1 || Body::flattens) {
     if (body.domain.flat) {
-      launch(piece, flat_kernel<Body>, divide_up(size, Index{loop_threads} * count), loop_threads,
-             0, body, count);
+      detail::launch(piece, flat_kernel<Body>, divide_up(size, Index{loop_threads} * count),
+                     loop_threads, 0, body, count);
       return;
     }
   }
-  if constexpr (Body::rank > 1) launch_tiled(piece, body, count);
+  if constexpr (Body::rank > 1) detail::launch_tiled(piece, body, count);
 }
 
 }  // namespace trine::detail

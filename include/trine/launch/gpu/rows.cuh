@@ -195,7 +195,7 @@ __global__ void __launch_bounds__(gpu_tuning::row_threads)
   const bool has_row = own_lane() < rows_per_warp && row < trees.rows.last;
   const Range span = has_row ? trees.cursor.checked_span(row) : Range{};
   const T tree = trees.own_row(span.first - trees.cursor.placed.first, span.size());
-  if (has_row) y[row] = convert<Y>(span.empty() ? identity : T(trees.op(identity, tree)));
+  if (has_row) y[row] = detail::convert<Y>(span.empty() ? identity : T(trees.op(identity, tree)));
 }
 
 template <class T>
@@ -210,17 +210,17 @@ void cuda_reduce_rows(Piece& piece, const Op& op, const T& identity, const Rows&
   const Trees trees{op, cursor, piece.rows, static_cast<T*>(piece.scratch)};
   const Index values = cursor.placed.size();
   for (int level = 1; (cursor.longest() >> (level * levels)) != 0; ++level) {
-    launch(piece, chunks_kernel<Trees>,
-           divide_up(values >> (level * levels), Index{row_tree_warps}), gpu_tuning::row_threads, 0,
-           trees, level);
+    detail::launch(piece, chunks_kernel<Trees>,
+                   divide_up(values >> (level * levels), Index{row_tree_warps}),
+                   gpu_tuning::row_threads, 0, trees, level);
   }
   // A warp takes fewer rows if they are few and long, so that there are warps to fill the card.
   const Index rows = piece.rows.size();
-  const Index wanted =
-      greater(rows / gpu_tuning::row_warps_wanted, Trees::Shape::chunk_size / (values / rows + 1));
+  const Index wanted = detail::greater(rows / gpu_tuning::row_warps_wanted,
+                                       Trees::Shape::chunk_size / (values / rows + 1));
   const Index rows_per_warp = lesser(greater(wanted, Index{1}), Index{warp_size});
-  launch(piece, rows_kernel<Trees, Y>, divide_up(rows, rows_per_warp * row_tree_warps),
-         gpu_tuning::row_threads, 0, trees, identity, static_cast<int>(rows_per_warp), y);
+  detail::launch(piece, rows_kernel<Trees, Y>, divide_up(rows, rows_per_warp * row_tree_warps),
+                 gpu_tuning::row_threads, 0, trees, identity, static_cast<int>(rows_per_warp), y);
 }
 
 }  // namespace trine::detail

@@ -13,8 +13,8 @@ __device__ __forceinline__ T reduce_run(const Op& op, const T* values) {
   if constexpr (Count == 1) {
     return *values;
   } else {
-    const T left = reduce_run<Count / 2>(op, values);
-    return op(left, reduce_run<Count / 2>(op, values + Count / 2));
+    const T left = detail::reduce_run<Count / 2>(op, values);
+    return op(left, detail::reduce_run<Count / 2>(op, values + Count / 2));
   }
 }
 
@@ -26,9 +26,9 @@ __device__ __forceinline__ T scan_run(const Op& op, const T& prefix, T* values) 
     *values = Inclusive ? static_cast<T>(op(prefix, value)) : prefix;
     return value;
   } else {
-    const T left = scan_run<Inclusive, Count / 2>(op, prefix, values);
+    const T left = detail::scan_run<Inclusive, Count / 2>(op, prefix, values);
     const T middle = op(prefix, left);
-    return op(left, scan_run<Inclusive, Count / 2>(op, middle, values + Count / 2));
+    return op(left, detail::scan_run<Inclusive, Count / 2>(op, middle, values + Count / 2));
   }
 }
 
@@ -110,7 +110,7 @@ __global__ void __maxnreg__(ScanShape<T>::registers)
   // Each warp loads its rows into shared memory.
   const Node rows = look_back.part(own_warp(), Shape::item_levels + lane_levels);
   WarpBuffer<T, Shape> buffer;
-  load_rows<Shape>(input, rows.first - shift, buffer);
+  detail::load_rows<Shape>(input, rows.first - shift, buffer);
 
   // Each thread reduces a run of neighbours.
   const Node run = look_back.part(static_cast<int>(threadIdx.x), Shape::item_levels);
@@ -118,7 +118,7 @@ __global__ void __maxnreg__(ScanShape<T>::registers)
   T* values = buffer.own_run();
   T node = zero_bytes<T>();
   if (is_whole) {
-    node = reduce_run<Shape::items>(op, values);
+    node = detail::reduce_run<Shape::items>(op, values);
   } else if (run.range().last <= look_back.leaves.first) {
     node = look_back.carried_at(run.first);
   } else if (run.range().last <= look_back.leaves.last) {
@@ -126,9 +126,9 @@ __global__ void __maxnreg__(ScanShape<T>::registers)
   }
 
   // The block looks back for its prefix, and each thread scans its run from its own.
-  const Prefix<T> prefix = thread_prefix<Shape::warp_levels>(look_back, op, run, node);
+  const Prefix<T> prefix = detail::thread_prefix<Shape::warp_levels>(look_back, op, run, node);
   if (is_whole && prefix.exists) {
-    scan_run<Inclusive, Shape::items>(op, prefix.value, values);
+    detail::scan_run<Inclusive, Shape::items>(op, prefix.value, values);
   } else if (look_back.needs(run)) {
     detail::scan_edge_run<Inclusive, Shape::item_levels>(look_back, op, run.first, prefix, values);
   }
@@ -138,7 +138,7 @@ __global__ void __maxnreg__(ScanShape<T>::registers)
   const auto store = [&](int row) {
     const Index position = rows.first + own_lane() - shift + row * warp_size;
     auto* target = output.address(input.domain.locate(position));
-    *target = convert<typename Output::Element>(buffer.in_row(row));
+    *target = detail::convert<typename Output::Element>(buffer.in_row(row));
   };
   if (Input::rank == 1 && look_back.leaves.contains(rows.range())) {
 #pragma unroll
@@ -163,8 +163,9 @@ void cuda_scan(Piece& piece, const Input& input, const Output& output, const Op&
                const Carry<T>& carry) {
   const Range positions = input.domain.positions;
   const auto look_back = LookBack<T>::open(piece, carry, positions.size(), ScanShape<T>::level);
-  launch(piece, scan_kernel<Inclusive, Input, Output, Op>, look_back.tiles(), ScanShape<T>::threads,
-         0, input, carry.position() - positions.first, output, op, look_back);
+  detail::launch(piece, scan_kernel<Inclusive, Input, Output, Op>, look_back.tiles(),
+                 ScanShape<T>::threads, 0, input, carry.position() - positions.first, output, op,
+                 look_back);
 }
 
 }  // namespace trine::detail

@@ -20,13 +20,13 @@ __global__ void __maxnreg__(SelectShape<T>::registers)
   // Each warp packs the marked elements of its rows in shared memory.
   WarpBuffer<T, Shape> buffer;
   int count = 0;
-  visit_rows<Shape>(body, body.domain.positions.first + rows.first,
-                    [&](int /*row*/, const Marked<T>* element) {
-                      const bool is_marked = element != nullptr && element->is_marked;
-                      const unsigned marks = __ballot_sync(all_lanes, is_marked);
-                      if (is_marked) buffer[count + set_below(marks)] = element->value;
-                      count += __popc(marks);
-                    });
+  detail::visit_rows<Shape>(body, body.domain.positions.first + rows.first,
+                            [&](int /*row*/, const Marked<T>* element) {
+                              const bool is_marked = element != nullptr && element->is_marked;
+                              const unsigned marks = __ballot_sync(all_lanes, is_marked);
+                              if (is_marked) buffer[count + set_below(marks)] = element->value;
+                              count += __popc(marks);
+                            });
   // The look-back tells how many come before them, which is where they go.
   const auto add = [](Index a, Index b) { return a + b; };
   const Index before = look_back.template warp_prefix<Shape::warp_levels>(add, count).value;
@@ -46,8 +46,8 @@ void cuda_select(Piece& piece, const Body& body, T* to) {
   auto look_back = LookBack<Index>::open(piece, Carry<Index>({0, true}),
                                          body.domain.positions.size(), SelectShape<T>::level);
   Index* total = std::exchange(look_back.handed_on, nullptr);
-  launch(piece, select_kernel<Body, T>, look_back.tiles(), SelectShape<T>::threads, 0, body,
-         look_back, to, total);
+  detail::launch(piece, select_kernel<Body, T>, look_back.tiles(), SelectShape<T>::threads, 0, body,
+                 look_back, to, total);
 }
 
 }  // namespace trine::detail

@@ -134,8 +134,8 @@ inline constexpr bool sorts_by_radix =
 template <class T>
 cudaError_t bring_home(const cub::DoubleBuffer<T>& buffers, Index count, Stream stream) {
   if (buffers.selector == 0) return cudaSuccess;
-  return cudaMemcpyAsync(buffers.d_buffers[0], buffers.d_buffers[1],
-                         static_cast<std::size_t>(count) * sizeof(T), cudaMemcpyDefault, stream);
+  return ::cudaMemcpyAsync(buffers.d_buffers[0], buffers.d_buffers[1],
+                           static_cast<std::size_t>(count) * sizeof(T), cudaMemcpyDefault, stream);
 }
 
 // Like CUB's own calls, the two below only set `bytes` if `room` is null.
@@ -151,18 +151,18 @@ cudaError_t cub_radix_sort(void* room, std::size_t& bytes, Records<K, V> data, R
                               reinterpret_cast<Key*>(spare.keys));
   cudaError_t status;
   if constexpr (Records<K, V>::has_values) {
-    cub::DoubleBuffer<Opaque<V>> values(opaque(data.values), opaque(spare.values));
+    cub::DoubleBuffer<Opaque<V>> values(detail::opaque(data.values), detail::opaque(spare.values));
     const auto sort = [&](auto counted) {
       return cub::DeviceRadixSort::SortPairs(room, bytes, keys, values, counted, 0, bits, stream);
     };
     // For these pairs alone, a narrow count gives CUB enough speed to be worth compiling twice.
     using Narrow = std::conditional_t<sizeof(K) == 4 && sizeof(V) < 8, int, Index>;
     status = count <= 0x7fffffff ? sort(static_cast<Narrow>(count)) : sort(count);
-    if (status == cudaSuccess) status = bring_home(values, count, stream);
+    if (status == cudaSuccess) status = detail::bring_home(values, count, stream);
   } else {
     status = cub::DeviceRadixSort::SortKeys(room, bytes, keys, count, 0, bits, stream);
   }
-  return status == cudaSuccess ? bring_home(keys, count, stream) : status;
+  return status == cudaSuccess ? detail::bring_home(keys, count, stream) : status;
 }
 
 template <class Compare, class K, class V>
@@ -170,11 +170,11 @@ cudaError_t cub_merge_sort(void* room, std::size_t& bytes, const Compare& compar
                            Records<K, V> data, Index count, Stream stream) {
   const CompareOpaque<K, Compare> before{compare};
   if constexpr (Records<K, V>::has_values) {
-    return cub::DeviceMergeSort::StableSortPairs(room, bytes, opaque(data.keys),
-                                                 opaque(data.values), count, before, stream);
+    return cub::DeviceMergeSort::StableSortPairs(
+        room, bytes, detail::opaque(data.keys), detail::opaque(data.values), count, before, stream);
   } else {
-    return cub::DeviceMergeSort::StableSortKeys(room, bytes, opaque(data.keys), count, before,
-                                                stream);
+    return cub::DeviceMergeSort::StableSortKeys(room, bytes, detail::opaque(data.keys), count,
+                                                before, stream);
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 #include <trine/launch/gpu/look_back.cuh>
@@ -33,7 +34,7 @@ class WarpBuffer {
   }
 
   __device__ __forceinline__ T& operator[](int i) { return values_[padded(i)]; }
-  __device__ __forceinline__ T* own_run() { return &(*this)[own_lane() * Items]; }
+  __device__ __forceinline__ T* own_run() { return std::addressof((*this)[own_lane() * Items]); }
   __device__ __forceinline__ T& in_row(int row) {
     return values_[padded(row * warp_size) + padded(own_lane())];
   }
@@ -84,7 +85,8 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
   if (Shape::items > 1 && body.domain.positions.contains(all) &&
       (!Body::has_edges || body.domain.interior.axes[0].contains(all))) {
     // All rows are inside the piece and away from its edges, so several load at once.
-    constexpr int batch = lesser(Shape::items, gpu_tuning::rows_loaded_together(Body::rank));
+    constexpr int batch =
+        detail::lesser(Shape::items, gpu_tuning::rows_loaded_together(Body::rank));
 #pragma unroll 1
     for (int row = 0; row < Shape::items; row += batch) {
       Position positions[batch];
@@ -94,9 +96,9 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
         positions[k].interior = true;
       }
       Uninitialised<T, batch> room;
-      run_together(body, positions, room.values, std::make_integer_sequence<int, batch>{});
+      detail::run_together(body, positions, room.values, std::make_integer_sequence<int, batch>{});
 #pragma unroll
-      for (int k = 0; k < batch; ++k) visit(row + k, &room.values[k]);
+      for (int k = 0; k < batch; ++k) visit(row + k, std::addressof(room.values[k]));
     }
     return;
   }
@@ -111,7 +113,7 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
 
 template <class Shape, class Body, class Buffer>
 __device__ __forceinline__ void load_rows(const Body& body, Index first, Buffer& buffer) {
-  visit_rows<Shape>(body, first, [&](int row, const typename Body::Value* value) {
+  detail::visit_rows<Shape>(body, first, [&](int row, const typename Body::Value* value) {
     if (value != nullptr) buffer.in_row(row) = *value;
   });
   __syncwarp();

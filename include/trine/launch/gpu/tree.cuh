@@ -51,7 +51,7 @@ struct BodyLeaves {
       position.at[Body::rank - 1] += warp_size;
       if (k + 1 < Count) body.domain.carry(position);
     }
-    run_together(body, positions, values, std::make_integer_sequence<int, Count>{});
+    detail::run_together(body, positions, values, std::make_integer_sequence<int, Count>{});
   }
 };
 
@@ -171,7 +171,7 @@ __device__ __forceinline__ void reduce_checked_tile(const Source& source, const 
   // Each warp that meets the piece reduces its node.
   T value = detail::zero_bytes<T>();
   const Node own{tile.first + (Index{own_warp()} << warp_level), warp_level};
-  if (!intersection(own.range(), pass.piece).empty())
+  if (!detail::intersection(own.range(), pass.piece).empty())
     detail::reduce_checked_warp(source, op, pass, own, value);
 
   // The first warp joins them.
@@ -279,7 +279,7 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* e
       pass.first_inner_block = static_cast<unsigned>(2 * parents.first - pass.first_tile);
       pass.inner_blocks = static_cast<unsigned>(2 * parents.size());
     }
-    launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, pass);
+    detail::launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, pass);
     stored = {pass.tiles, pass.first_tile};
     // The checked path takes a warp's rows one after another, so few nodes get one row.
     const int item_levels = blocks > Shape::threads * Shape::items ? Shape::item_levels : 0;

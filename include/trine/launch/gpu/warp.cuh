@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 
 #include <trine/launch/gpu/tuning.cuh>
 
@@ -31,9 +32,11 @@ struct Words {
   Words() = default;
   __device__ __forceinline__ explicit Words(const T& value) {
     at[count - 1] = 0;
-    memcpy(at, &value, sizeof(T));
+    std::memcpy(at, std::addressof(value), sizeof(T));
   }
-  __device__ __forceinline__ void copy_to(T& value) const { memcpy(&value, at, sizeof(T)); }
+  __device__ __forceinline__ void copy_to(T& value) const {
+    std::memcpy(std::addressof(value), at, sizeof(T));
+  }
 };
 
 // The value that lane `source` holds.

@@ -1,6 +1,7 @@
 // The launch primitive behind for_each_block: one call of the routine for each block.
 #pragma once
 
+#include <memory>
 #include <new>
 #include <type_traits>
 
@@ -64,15 +65,15 @@ TRINE_HD void poison_output(const PerBlockCursor<C, Rank>& block, const Position
 template <class S, class Pack>
 TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position);
 
-template <std::size_t... I, class... Cursors>
-TRINE_HD void poison_output(const CursorPackOf<std::index_sequence<I...>, Cursors...>& group,
+template <std::size_t... Nth, class... Cursors>
+TRINE_HD void poison_output(const CursorPackOf<std::index_sequence<Nth...>, Cursors...>& group,
                             [[maybe_unused]] const Position& position) {
-  (poison_output(member<I>(group.cursors), position), ...);
+  (detail::poison_output(detail::member<Nth>(group.cursors), position), ...);
 }
 
 template <class S, class Pack>
 TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position) {
-  poison_output(static_cast<const Pack&>(bundle), position);
+  detail::poison_output(static_cast<const Pack&>(bundle), position);
 }
 
 // `Callable` is the routine as on_host or on_device gives it.
@@ -89,15 +90,15 @@ struct BlockBody {
   TRINE_HD TRINE_INLINE void operator()(BlockPosition position, Shared& shared) const {
     ThreadBlock<Threads> block(position.bounds(), guard);
     if constexpr (checked_build) {
-      block.once([&] { poison(shared); });
+      block.once([&] { detail::poison(shared); });
       block.each([&](auto... at) {
         Position element{{at...}};
         for (int axis = 0; axis < Threads::rank; ++axis) element.at[axis] += block.origin(axis);
-        poison_output(cursors, element);
+        detail::poison_output(cursors, element);
       });
     }
     if constexpr (!std::is_trivially_default_constructible_v<Shared>) {
-      block.once([&] { ::new (&shared) Shared; });
+      block.once([&] { ::new (std::addressof(shared)) Shared; });
     }
     // The routine is compiled twice, so that an inner block has no edge checks in its loops.
     if (!EdgeCursor<Cursors> || position.interior) {
@@ -131,12 +132,12 @@ class BlockJob final : public Call<Arguments...> {
   }
 
   void run_on_host(Piece& piece) override {
-    cpu_for_each_block(block_body(on_host(routine_), piece), piece.threads);
+    detail::cpu_for_each_block(block_body(detail::on_host(routine_), piece), piece.threads);
   }
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent)
-      detail::cuda_for_each_block(piece, block_body(on_device(routine_), piece));
+      detail::cuda_for_each_block(piece, block_body(detail::on_device(routine_), piece));
   }
 
  private:
@@ -158,7 +159,7 @@ class BlockJob final : public Call<Arguments...> {
 template <class Routine, Argument... Arguments>
 void run_blocks(Where where, const Routine& routine, const Arguments&... arguments) {
   BlockJob<Routine, Arguments...> job(routine, arguments...);
-  run(where, job);
+  detail::run(where, job);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

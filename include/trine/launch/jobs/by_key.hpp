@@ -33,10 +33,11 @@ class ReduceByKeyJob final
 
   void run_on_host(Piece& piece) override {
     const auto operands = this->template body<void>(FirstValue{}, piece);
-    cpu_reduce_by_key(body_over<0, bool>(IsBoundary{}, operands),
-                      body_over<0, Key>(FirstValue{}, operands),
-                      body_over<1, T>(FirstValue{}, operands), on_host(op_),
-                      own_elements<2>(operands), own_elements<3>(operands), piece.threads, carry_);
+    detail::cpu_reduce_by_key(detail::body_over<0, bool>(IsBoundary{}, operands),
+                              detail::body_over<0, Key>(FirstValue{}, operands),
+                              detail::body_over<1, T>(FirstValue{}, operands), detail::on_host(op_),
+                              detail::own_elements<2>(operands), detail::own_elements<3>(operands),
+                              piece.threads, carry_);
     note_packed(piece.rows);
   }
 
@@ -49,7 +50,7 @@ class ReduceByKeyJob final
   }
 
   void collect(Range rows, const void* table) override {
-    carry_.move_to(adapt(JoinSegments{}, on_host(op_)), runs_in(rows.last), table);
+    carry_.move_to(detail::adapt(JoinSegments{}, detail::on_host(op_)), runs_in(rows.last), table);
     note_packed(rows);
   }
 
@@ -64,10 +65,11 @@ class ReduceByKeyJob final
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(FirstValue{}, piece);
-      detail::cuda_reduce_by_key(piece, body_over<0, bool>(IsBoundary{}, operands),
-                                 body_over<0, Key>(FirstValue{}, operands),
-                                 body_over<1, T>(FirstValue{}, operands), on_device(op_),
-                                 own_elements<2>(operands), own_elements<3>(operands), carry_);
+      detail::cuda_reduce_by_key(piece, detail::body_over<0, bool>(IsBoundary{}, operands),
+                                 detail::body_over<0, Key>(FirstValue{}, operands),
+                                 detail::body_over<1, T>(FirstValue{}, operands),
+                                 detail::on_device(op_), detail::own_elements<2>(operands),
+                                 detail::own_elements<3>(operands), carry_);
     }
   }
 

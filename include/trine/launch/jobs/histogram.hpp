@@ -30,7 +30,7 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
   void run_on_host(Piece& piece) override {
     if (edges_.empty()) {
       edges_.resize(static_cast<std::size_t>(binning_.edge_count()));
-      run_ranges(piece.threads, {0, binning_.edge_count()}, [&](Range bins) {
+      detail::run_ranges(piece.threads, {0, binning_.edge_count()}, [&](Range bins) {
         for (Index k = bins.first; k < bins.last; ++k) {
           edges_[static_cast<std::size_t>(k)] = binning_.edge(static_cast<int>(k));
         }
@@ -39,10 +39,11 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
     counts_.resize(bin_count());
     // A task is worth its own slots only if it has several values for each.
     const Index size = piece.rows.size();
-    const Index share = greater(Index{16384} + Index{4} * binning_.slot_count(),
-                                divide_up(size, Index{piece.threads == 1 ? 1 : 4 * piece.threads}));
+    const Index share =
+        detail::greater(Index{16384} + Index{4} * binning_.slot_count(),
+                        divide_up(size, Index{piece.threads == 1 ? 1 : 4 * piece.threads}));
     const T* values = values_of(piece);
-    run_tasks(piece.threads, divide_up(size, share), [&](Index task) {
+    detail::run_tasks(piece.threads, divide_up(size, share), [&](Index task) {
       count(values + task * share, lesser(share, size - task * share));
     });
   }
@@ -83,7 +84,7 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
   }
 
   [[nodiscard]] const T* values_of(const Piece& piece) const {
-    return member<0>(this->bind(piece).cursors).data + piece.rows.first;
+    return detail::member<0>(this->bind(piece).cursors).data + piece.rows.first;
   }
 
   void count(const T* values, Index size) {

@@ -19,12 +19,13 @@ class LoopJob final : public Call<Arguments...> {
   }
 
   void run_on_host(Piece& piece) override {
-    cpu_for_each(this->template body<void>(on_host(routine_), piece), piece.threads);
+    detail::cpu_for_each(this->template body<void>(detail::on_host(routine_), piece),
+                         piece.threads);
   }
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent)
-      detail::cuda_for_each(piece, this->template body<void>(on_device(routine_), piece));
+      detail::cuda_for_each(piece, this->template body<void>(detail::on_device(routine_), piece));
   }
 
  private:
@@ -39,7 +40,7 @@ template <class Routine, Argument... Arguments>
 TRINE_INLINE void run_loop(Where where, const char* verb, const Routine& routine,
                            const Arguments&... arguments) {
   LoopJob<Routine, Arguments...> job(verb, routine, arguments...);
-  run(where, job);
+  detail::run(where, job);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <optional>
 
 #include <trine/argument/into.hpp>
@@ -58,13 +59,14 @@ class ReduceJob final : public Call<Arguments...> {
             const Arguments&... arguments)
       : Call<Arguments...>(reduction.verb, arguments...),
         reduction_(reduction),
-        host_op_(on_host(reduction.op)),
+        host_op_(detail::on_host(reduction.op)),
         routine_(routine) {
     this->routine_type = routine_name<Routine>;
     this->operator_type = routine_name<Op>;
     if constexpr (!(is_outcome<Arguments> || ...)) this->returned = &element_type<T>;
     this->identity = &tag_;
-    this->result_bytes = slot_count(greater(this->shape.size(), Index{1})) * sizeof(T);
+    this->result_bytes =
+        detail::slot_count(detail::greater(this->shape.size(), Index{1})) * sizeof(T);
     this->template offer_to_gpu<obstacle>(routine, reduction.op);
   }
 
@@ -88,16 +90,16 @@ class ReduceJob final : public Call<Arguments...> {
   }
 
   void run_on_host(Piece& piece) override {
-    const auto body = this->template body<T>(on_host(routine_), piece);
+    const auto body = this->template body<T>(detail::on_host(routine_), piece);
     // With no routine, a few numbers are known to be done before another thread could help.
     constexpr bool is_plain =
         gives_own_elements<std::remove_const_t<decltype(body)>> && std::is_arithmetic_v<T>;
     constexpr Index most_for_one_thread = is_plain ? 1 << 14 : 1;
     if (piece.alone && !forest_ &&
         (piece.threads == 1 || body.domain.positions.size() <= most_for_one_thread)) {
-      lone_tree_.emplace(reduce_range(body, host_op_, body.domain.positions));
+      lone_tree_.emplace(detail::reduce_range(body, host_op_, body.domain.positions));
     } else {
-      cpu_reduce(body, host_op_, piece.threads, shift_, forest());
+      detail::cpu_reduce(body, host_op_, piece.threads, shift_, forest());
     }
   }
 
@@ -106,8 +108,8 @@ class ReduceJob final : public Call<Arguments...> {
   }
 
   void collect(Range rows, const void* edges) override {
-    const Range positions = positions_of(this->shape, rows);
-    for_each_node({positions.first + shift_, positions.last + shift_}, [&](Node node) {
+    const Range positions = detail::positions_of(this->shape, rows);
+    detail::for_each_node({positions.first + shift_, positions.last + shift_}, [&](Node node) {
       forest().add(node, static_cast<const T*>(edges) + node.slot());
     });
   }
@@ -115,22 +117,22 @@ class ReduceJob final : public Call<Arguments...> {
   void conclude(void* outcome) override {
     const T total = result(this->shape.size());
     const Stored& value = detail::converted<Stored>(total);
-    std::memcpy(outcome, &value, sizeof value);
+    std::memcpy(outcome, std::addressof(value), sizeof value);
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
     if constexpr (obstacle == Obstacle::Absent) {
-      return detail::tree_scratch_bytes<T>(positions_of(this->shape, rows).size());
+      return detail::tree_scratch_bytes<T>(detail::positions_of(this->shape, rows).size());
     }
     return 0;
   }
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
-      const auto& op = on_device(reduction_.op);
+      const auto& op = detail::on_device(reduction_.op);
       T* edges = static_cast<T*>(piece.outcome != nullptr ? piece.scratch : piece.result);
-      detail::cuda_reduce(piece, this->template body<T>(on_device(routine_), piece), op, shift_,
-                          edges);
+      detail::cuda_reduce(piece, this->template body<T>(detail::on_device(routine_), piece), op,
+                          shift_, edges);
       if constexpr ((is_outcome<Arguments> || ...)) {
         if (piece.outcome == nullptr) return;
         detail::cuda_conclude<Stored>(piece, op, edges, this->shape.size(), reduction_.initial);
@@ -142,7 +144,7 @@ class ReduceJob final : public Call<Arguments...> {
   static constexpr Obstacle obstacle = ReduceJob::Call::template obstacle_for<T, Routine, Op>();
 
   Reduction<T, Op> reduction_;
-  decltype(on_host(std::declval<const Op&>())) host_op_;
+  decltype(detail::on_host(std::declval<const Op&>())) host_op_;
   static inline char tag_;
   const Routine& routine_;
   Index shift_ = 0;
@@ -155,8 +157,9 @@ template <class T, class Op, class Routine, Argument... Arguments>
 auto run_reduction(Where where, const Reduction<T, Op>& reduction, const Routine& routine,
                    const Arguments&... arguments) {
   ReduceJob<T, Op, Routine, Arguments...> job(reduction, routine, arguments...);
-  if (job.shape.size() == 0 && reduction.initial == nullptr) throw_no_elements(reduction.verb);
-  run(where, job);
+  if (job.shape.size() == 0 && reduction.initial == nullptr)
+    detail::throw_no_elements(reduction.verb);
+  detail::run(where, job);
   if constexpr (!(is_outcome<Arguments> || ...)) {
     const DefaultFloatEnvironment defaults;
     return job.result(job.shape.size());

@@ -23,8 +23,8 @@ class ReduceRowsJob final : public Call<RowsOf, Elements<Y, 1, Intent::Write>> {
 
   void run_on_host(Piece& piece) override {
     const auto cursors = this->bind(piece).cursors;
-    cpu_reduce_rows(piece, on_host(reduction_.op), *reduction_.initial, member<0>(cursors),
-                    member<1>(cursors).data);
+    detail::cpu_reduce_rows(piece, detail::on_host(reduction_.op), *reduction_.initial,
+                            detail::member<0>(cursors), detail::member<1>(cursors).data);
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
@@ -39,8 +39,8 @@ class ReduceRowsJob final : public Call<RowsOf, Elements<Y, 1, Intent::Write>> {
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
       const auto cursors = this->bind(piece).cursors;
-      detail::cuda_reduce_rows(piece, on_device(reduction_.op), *reduction_.initial,
-                               member<0>(cursors), member<1>(cursors).data);
+      detail::cuda_reduce_rows(piece, detail::on_device(reduction_.op), *reduction_.initial,
+                               detail::member<0>(cursors), detail::member<1>(cursors).data);
     }
   }
 

@@ -37,15 +37,16 @@ class ScanJob final : public Call<Input, Output> {
   // Makes the call part of a longer sequence. The nodes must cover all that comes before it.
   void start_after(const Forest& earlier) {
     earlier.visit([&](Node node, const void* value) {
-      carry_.add(on_host(op_), node.level, Forest::load<T>(value));
+      carry_.add(detail::on_host(op_), node.level, Forest::load<T>(value));
     });
     end_at(carry_.position() + this->shape.size());
   }
 
   void run_on_host(Piece& piece) override {
     const auto operands = this->template body<void>(Identity{}, piece);
-    cpu_scan<Inclusive>(body_over<0, T>(on_host(Identity{}), operands), cursor_of<1>(operands),
-                        on_host(op_), piece.threads, carry_);
+    detail::cpu_scan<Inclusive>(detail::body_over<0, T>(on_host(Identity{}), operands),
+                                detail::cursor_of<1>(operands), detail::on_host(op_), piece.threads,
+                                carry_);
   }
 
   void rehearse(Piece& piece) override {
@@ -55,13 +56,13 @@ class ScanJob final : public Call<Input, Output> {
   }
 
   void collect(Range rows, const void* table) override {
-    const Index count = positions_of(this->shape, rows).size();
-    carry_.move_to(on_host(op_), carry_.position() + count, table);
+    const Index count = detail::positions_of(this->shape, rows).size();
+    carry_.move_to(detail::on_host(op_), carry_.position() + count, table);
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
     if constexpr (obstacle == Obstacle::Absent) {
-      const Index count = positions_of(this->shape, rows).size();
+      const Index count = detail::positions_of(this->shape, rows).size();
       return detail::scan_scratch_bytes<T>(count, end_);
     }
     return 0;
@@ -70,8 +71,8 @@ class ScanJob final : public Call<Input, Output> {
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(Identity{}, piece);
-      detail::cuda_scan<Inclusive>(piece, body_over<0, T>(Identity{}, operands),
-                                   cursor_of<1>(operands), on_device(op_), carry_);
+      detail::cuda_scan<Inclusive>(piece, detail::body_over<0, T>(Identity{}, operands),
+                                   detail::cursor_of<1>(operands), detail::on_device(op_), carry_);
     }
   }
 
@@ -93,7 +94,7 @@ template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
 void run_scan(Where where, const Scan<T, Op, Inclusive>& scan, const Input& input,
               const Output& output) {
   ScanJob<T, Op, Inclusive, Input, Output> job(scan, input, output);
-  run(where, job);
+  detail::run(where, job);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

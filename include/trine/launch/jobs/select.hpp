@@ -31,9 +31,10 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
 
   void run_on_host(Piece& piece) override {
     const auto operands = this->template body<void>(FirstValue{}, piece);
-    const Index count = cpu_select(body_over<0, bool>(on_host(predicate_), operands),
-                                   body_over<0, T>(FirstValue{}, operands),
-                                   own_elements<1>(operands), piece.threads);
+    const Index count =
+        detail::cpu_select(detail::body_over<0, bool>(detail::on_host(predicate_), operands),
+                           detail::body_over<0, T>(FirstValue{}, operands),
+                           detail::own_elements<1>(operands), piece.threads);
     collect(piece.rows, &count);
   }
 
@@ -45,12 +46,12 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
   }
 
   void collect(Range rows, const void* count) override {
-    packing_.add(positions_of(this->shape, rows).first, *static_cast<const Index*>(count));
+    packing_.add(detail::positions_of(this->shape, rows).first, *static_cast<const Index*>(count));
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
     if constexpr (obstacle == Obstacle::Absent) {
-      return detail::select_scratch_bytes<T>(positions_of(this->shape, rows).size());
+      return detail::select_scratch_bytes<T>(detail::positions_of(this->shape, rows).size());
     }
     return 0;
   }
@@ -59,8 +60,9 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
     if constexpr (obstacle == Obstacle::Absent) {
       const auto operands = this->template body<void>(FirstValue{}, piece);
       detail::cuda_select(piece,
-                          body_over<0, Marked<T>>(adapt(Mark{}, on_device(predicate_)), operands),
-                          own_elements<1>(operands));
+                          detail::body_over<0, Marked<T>>(
+                              detail::adapt(Mark{}, detail::on_device(predicate_)), operands),
+                          detail::own_elements<1>(operands));
     }
   }
 

@@ -50,7 +50,8 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
     if constexpr (is_radix_order<Order>) {
       RadixSort<Order, K, V>::sort(records(piece), spare, count(), piece.threads);
     } else {
-      cpu_merge_sort(on_host(order_), records(piece), spare, count(), piece.threads);
+      detail::cpu_merge_sort(detail::on_host(order_), records(piece), spare, count(),
+                             piece.threads);
     }
   }
 
@@ -68,8 +69,8 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
 
   [[nodiscard]] Table records(const Piece& piece) const {
     const auto cursors = this->bind(piece).cursors;
-    Table table{member<0>(cursors).data, nullptr};
-    if constexpr (Table::has_values) table.values = member<1>(cursors).data;
+    Table table{detail::member<0>(cursors).data, nullptr};
+    if constexpr (Table::has_values) table.values = detail::member<1>(cursors).data;
     return table;
   }
 
