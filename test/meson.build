@@ -97,6 +97,8 @@ foreach entry : tests
   endif
 endforeach
 
+test('layers', find_program('python3'), args: files('test_layers.py'))
+
 # These build programs of their own, and run them directly.
 if not meson.is_cross_build()
   subdir('outside')

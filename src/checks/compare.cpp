@@ -170,6 +170,7 @@ class Reference {
   void rehearse() {
     Piece piece{{0, job_.shape.extent(0)}, job_.placements.data()};
     if (returned_) piece.outcome = returned_->first();
+    if (job_.packed != nullptr) piece.outcome = &packed_;
     bool may_race = false;
     for (std::size_t i = 0; i < job_.accesses.size(); ++i) {
       const Access& access = job_.accesses[i];
@@ -185,7 +186,6 @@ class Reference {
       piece = {{0, middle}, piece.placements, false};
     }
     job_.rehearse(piece);
-    packed_ = piece.packed;
   }
 
   [[nodiscard]] std::optional<std::string> difference_in(const Access& access,

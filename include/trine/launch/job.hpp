@@ -14,7 +14,8 @@ namespace trine::detail {
 
 class Packing;
 
-// Some rows of a call, with its data in place. A piece has at least one element.
+// Some rows of a call, with its data in place. A piece has at least one element. Past 80 bytes,
+// g++ would clear this with an instruction that adds a quarter to a small call's time.
 struct Piece {
   Range rows;                             // along the call's first axis
   const Placement* placements = nullptr;  // one for each access
@@ -28,7 +29,6 @@ struct Piece {
   void* result = nullptr;   // otherwise Job::result_bytes of pinned host memory, for Job::collect
   Fault* fault = nullptr;   // set if Job::may_fault
   int launches = 0;         // the piece counts its kernels here
-  Index packed = 0;         // how many elements a rehearsal has added to Job::packed
 };
 
 enum class Cutting {
@@ -47,7 +47,8 @@ class Job {
   virtual void run_on_host(Piece& piece) = 0;
 
   // Runs the piece on the host, but leaves Piece::outcome or Piece::result as a device would, and
-  // the job as it was. A job whose run_on_host changes the job overrides this.
+  // the job as it was. A job whose run_on_host changes the job overrides this. The outcome of a
+  // job that sets `packed` is how many elements it packed.
   virtual void rehearse(Piece& piece);
 
   // Called first if `surveys_device`, with the executor's first device current. For a job whose
@@ -89,9 +90,8 @@ class Job {
   std::size_t result_bytes = 0;
   bool result_is_carry = false;  // only a later piece needs it, so a lone piece has none
   bool surveys_device = false;
-  bool may_fault = false;  // whether a kernel may report bad data to a Guard
-  const ElementType* returned =
-      nullptr;                      // of the value that conclude gives, if the verb returns it
+  bool may_fault = false;                 // whether a kernel may report bad data to a Guard
+  const ElementType* returned = nullptr;  // of what conclude gives, if the verb returns it
   const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
   const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
 

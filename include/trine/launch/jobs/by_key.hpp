@@ -45,7 +45,8 @@ class ReduceByKeyJob final
     const Restore restore_carry(carry_);
     const Restore restore_packing(packing_);
     Job::rehearse(piece);
-    piece.packed = packing_.count() - restore_packing.saved().count();
+    if (piece.outcome != nullptr)
+      *static_cast<Index*>(piece.outcome) = packing_.count() - restore_packing.saved().count();
     if (piece.result != nullptr) carry_.write_table(piece.result);
   }
 

@@ -41,8 +41,8 @@ class SelectJob final : public Call<Input, Elements<T, Input::rank, Intent::Writ
   void rehearse(Piece& piece) override {
     const Restore restore(packing_);
     Job::rehearse(piece);
-    piece.packed = packing_.count() - restore.saved().count();
-    if (piece.result != nullptr) *static_cast<Index*>(piece.result) = piece.packed;
+    *static_cast<Index*>(piece.outcome != nullptr ? piece.outcome : piece.result) =
+        packing_.count() - restore.saved().count();
   }
 
   void collect(Range rows, const void* count) override {
