@@ -20,6 +20,10 @@ concept ComplexOf =
       Other(part, part);
     };
 
+// `&&` and `||` with no branch, which would keep a loop from being vectorised.
+TRINE_HD TRINE_INLINE bool both(bool a, bool b) { return a & b; }
+TRINE_HD TRINE_INLINE bool either(bool a, bool b) { return a | b; }
+
 // a * b + c * d by Kahan's method, which stays accurate when the terms cancel.
 template <Real T>
 TRINE_HD TRINE_INLINE T sum_of_products(T a, T b, T c, T d) {
@@ -120,22 +124,22 @@ class Complex {
   static constexpr T infinity = detail::Format<T>::infinity;
 
   TRINE_HD TRINE_INLINE bool is_finite() const {
-    return math::isfinite(real_) && math::isfinite(imag_);
+    return detail::both(math::isfinite(real_), math::isfinite(imag_));
   }
   TRINE_HD TRINE_INLINE bool is_infinite() const {
-    return math::isinf(real_) || math::isinf(imag_);
+    return detail::either(math::isinf(real_), math::isinf(imag_));
   }
   TRINE_HD TRINE_INLINE bool is_undefined() const {
-    return math::isnan(real_) && math::isnan(imag_);
+    return detail::both(math::isnan(real_), math::isnan(imag_));
   }
 
   // A finite number in the same direction: an infinite part counts as 1 and outweighs the other,
   // and a NaN counts as +0, since its sign differs between processors.
   TRINE_HD TRINE_INLINE Complex course() const { return {course(real_), course(imag_)}; }
   TRINE_HD TRINE_INLINE T course(T part) const {
-    const T size = is_infinite() ? T{0} : part;
-    const T signed_size = math::copysign(math::isinf(part) ? T{1} : size, part);
-    return math::isnan(part) ? T{0} : signed_size;
+    const T size = detail::choose(is_infinite(), T{0}, part);
+    const T signed_size = math::copysign(detail::choose(math::isinf(part), T{1}, size), part);
+    return detail::choose(math::isnan(part), T{0}, signed_size);
   }
 
   TRINE_HD TRINE_INLINE static Complex plain_product(Complex z, Complex w) {
@@ -146,19 +150,21 @@ class Complex {
   // overflowed, and that part is computed again at a smaller scale. Otherwise an infinity must not
   // be lost to a NaN.
   TRINE_HD TRINE_INLINE static Complex repaired_product(Complex z, Complex w, Complex product) {
-    using detail::blend;
-    constexpr int shift = detail::Format<T>::exponent_bias / 2 + 2;
-    constexpr T up = detail::power_of_two<T>(shift);
-    const bool finite = z.is_finite() && w.is_finite();
-    const T down = blend(finite, 1 / up, T{1});
+    using detail::choose;
+    constexpr T up = detail::power_of_two<T>(detail::Format<T>::exponent_bias / 2 + 2);
+    const bool finite = detail::both(z.is_finite(), w.is_finite());
+    const T down = choose(finite, 1 / up, T{1});
     const Complex course = plain_product(z.course() * down, w.course() * down);
-    const bool infinite = z.is_infinite() || w.is_infinite() || course.is_infinite();
-    const T limit = blend(infinite, infinity, detail::Format<T>::nan);
-    const Complex again = course * blend(finite, up, limit) * up;
+    const bool infinite =
+        detail::either(detail::either(z.is_infinite(), w.is_infinite()), course.is_infinite());
+    const T limit = choose(infinite, infinity, detail::Format<T>::nan);
+    const Complex again = course * choose(finite, up, limit) * up;
     const bool undefined = product.is_undefined();
-    return {
-        blend((finite & !math::isfinite(product.real_)) | undefined, again.real_, product.real_),
-        blend((finite & !math::isfinite(product.imag_)) | undefined, again.imag_, product.imag_)};
+    const auto mend = [=](T part, T other) {
+      return choose(detail::either(detail::both(finite, !math::isfinite(part)), undefined), other,
+                    part);
+    };
+    return {mend(product.real_, again.real_), mend(product.imag_, again.imag_)};
   }
 
   // Both operands are scaled to near the square root of T's largest number. Their products then
