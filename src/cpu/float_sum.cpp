@@ -13,10 +13,10 @@ namespace trine::detail {
 #if TRINE_X86_TARGETS
 namespace {
 
-TRINE_INLINE void look_ahead(const float* from, Index count, Lying lying) {
-  if (lying == Lying::InCache) return;
+TRINE_INLINE void look_ahead(const float* from, Index count, Locality locality) {
+  if (locality == Locality::Cache) return;
   prefetch_after(from, count);
-  prefetch_after<Cache::Second>(from, count, 8192);
+  prefetch_after<Cache::Second>(from, count, cpu_tuning::second_level_prefetch_bytes);
 }
 
 // Pairs within each 16 bytes, where shuffles are cheap: two sums of `a`, then two of `b`.
@@ -30,11 +30,11 @@ TRINE_AVX512 TRINE_INLINE __m512 add_pairs(__m512 a, __m512 b) {
   return _mm512_permutex2var_ps(a, even, b) + _mm512_permutex2var_ps(a, odd, b);
 }
 
-TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to, Lying lying) {
+TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to, Locality locality) {
   const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
   Index done = 0;
   for (; groups - done >= 8; done += 8, from += 32) {
-    look_ahead(from, 32, lying);
+    look_ahead(from, 32, locality);
     const __m256 left = add_pairs(_mm256_loadu_ps(from), _mm256_loadu_ps(from + 8));
     const __m256 right = add_pairs(_mm256_loadu_ps(from + 16), _mm256_loadu_ps(from + 24));
     _mm256_storeu_ps(to + done, _mm256_permutevar8x32_ps(add_pairs(left, right), in_order));
@@ -48,7 +48,7 @@ TRINE_AVX512 TRINE_INLINE void add_sixteen_fours(const float* from, float* to) {
   _mm512_storeu_ps(to, add_pairs(left, right));
 }
 
-TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, Lying lying) {
+TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, Locality locality) {
   // Loads across two cache lines are slow. So the loop starts on a line, and two more steps, which
   // overlap it, take the ends.
   const bool shifts = groups >= 64 && from != to;
@@ -56,7 +56,7 @@ TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, 
   if (first > 0) add_sixteen_fours(from, to);
   Index done = first;
   for (; groups - done >= 16; done += 16) {
-    look_ahead(from + 4 * done, 64, lying);
+    look_ahead(from + 4 * done, 64, locality);
     add_sixteen_fours(from + 4 * done, to + done);
   }
   if (first == 0) return done;
@@ -66,10 +66,10 @@ TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, 
 
 }  // namespace
 
-Index add_fours(const float* from, Index groups, float* to, Lying lying) {
+Index add_fours(const float* from, Index groups, float* to, Locality locality) {
   const CpuTarget target = cpu_target();
-  if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to, lying);
-  return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to, lying) : 0;
+  if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to, locality);
+  return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to, locality) : 0;
 }
 #endif
 

@@ -17,9 +17,9 @@
 #include <vector>
 
 #include <trine/core/error.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 
 #include "cpu/task_ranges.hpp"
-#include "cpu/tuning.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/platform.hpp"
 

@@ -3,10 +3,9 @@
 #include <thread>
 
 #include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 #include <trine/launch/cpu/turns.hpp>
 #include <trine/order/prefix.hpp>
-
-#include "cpu/tuning.hpp"
 
 namespace trine::detail {
 namespace {

@@ -82,11 +82,11 @@ struct ElementCursor : CursorBase {
   }
 
   template <int Count>
-  using Held = Uninitialised<T, Count>;
+  using Held = Buffered<T, Count>;
 
   template <class AnyHeld>
   TRINE_INLINE void hold(AnyHeld& held, Index slot, const Item& item) const {
-    held.values[slot] = item;
+    held[slot] = item;
   }
 
   template <class AnyHeld>

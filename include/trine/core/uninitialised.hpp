@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
+#include <trine/core/gcc_faults.hpp>
 #include <trine/core/shape.hpp>
 
 namespace trine::detail {
@@ -11,13 +13,24 @@ template <class T, int Count = 1>
 union Uninitialised {
   TRINE_HD Uninitialised() {}
   T values[Count];
+};
 
-  // At least one.
+// Neighbours' values on their way to memory. A vector that crossed a cache line would be slow to
+// read back.
+template <class T, int Count>
+struct alignas(greater(alignof(T), std::size_t{64})) Buffered {
+  Uninitialised<T, Count> room;
+
+  TRINE_INLINE T& operator[](Index i) { return room.values[i]; }
+
   TRINE_INLINE void copy_to(T* target, Index count) const {
-    Index i = 0;
-    do {
-      target[i] = values[i];
-    } while (++i < count);
+    if constexpr (TRINE_GCC_MISVECTORISES) {
+      // A short loop would be unrolled, and then stay scalar.
+      __builtin_memcpy(static_cast<void*>(target), room.values,
+                       static_cast<std::size_t>(count) * sizeof(T));
+    } else {
+      for (Index i = 0; i < count; ++i) target[i] = room.values[i];
+    }
   }
 };
 

@@ -20,7 +20,7 @@ struct Domain {
   Range positions;
   Box interior;
   bool flat;
-  bool hinted = false;  // set by a CPU loop that is to prefetch
+  bool prefetches = false;  // set by a CPU loop whose data outgrows the caches
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Position locate(Index position) const {
     Position result;

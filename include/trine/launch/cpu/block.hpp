@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <trine/launch/block_grid.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/math/number.hpp>
@@ -18,7 +19,7 @@ class CpuTeam {
  public:
   template <class T>
   struct Slots {
-    alignas(greater(alignof(T), std::size_t{64})) T values[Threads::threads];
+    alignas(line_alignment<T>) T values[Threads::threads];
 
     TRINE_HD TRINE_INLINE T& operator[](int thread) { return values[thread]; }
     TRINE_HD TRINE_INLINE const T& operator[](int thread) const { return values[thread]; }
@@ -29,12 +30,11 @@ class CpuTeam {
     for_each_line(box, [&](Thread first) { run_line(box, first, body); });
   }
 
-  // The loop over threads is innermost, so it vectorises with any compiler. A thread takes a few
-  // steps at a time, between which its values stay in registers.
+  // The loop over threads is innermost, so it vectorises with any compiler.
   template <class F>
   TRINE_HD TRINE_CALLS_ROUTINE static void stepped_phase(const BlockBounds& box, int steps,
                                                          const F& body) {
-    constexpr int together = 8;
+    constexpr int together = cpu_tuning::unrolled_steps;
     // Neighbouring lines often load the same values, so two go together. An odd count is an edge.
     constexpr int lines =
         Threads::rank > 1 && Threads::extent(0) % 2 == 0 && !checked_build ? 2 : 1;
@@ -184,7 +184,8 @@ class CpuTeam {
 template <class Body>
 TRINE_CALLS_ROUTINE void run_blocks_in(typename Body::Shared& shared, const Body& body,
                                        Range blocks) {
-  using Local = std::conditional_t<sizeof(Body) <= 4096, const Body, const Body&>;
+  using Local =
+      std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, const Body, const Body&>;
   Local local = body;
   for (Index number = blocks.first; number < blocks.last; ++number) {
     local(local.grid.locate(number), shared);
@@ -195,8 +196,8 @@ TRINE_CALLS_ROUTINE void run_blocks_in(typename Body::Shared& shared, const Body
 template <class Body>
 void sweep_blocks(const Body& body, Range blocks) {
   using Shared = typename Body::Shared;
-  constexpr bool on_stack = sizeof(Shared) <= 32768;
-  struct alignas(greater(alignof(Shared), std::size_t{64})) Room {
+  constexpr bool on_stack = sizeof(Shared) <= cpu_tuning::most_stack_bytes;
+  struct alignas(line_alignment<Shared>) Room {
     Shared shared;
   };
   const std::unique_ptr<Room> heap = on_stack ? nullptr : std::make_unique<Room>();

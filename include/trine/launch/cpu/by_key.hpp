@@ -17,8 +17,9 @@ namespace trine::detail {
 template <class T, int Length>
 class RunChunk {
  public:
-  static constexpr Index most_runs =
-      Index{1} << level_within(32768, Length* greater(sizeof(T), std::size_t{4}));
+  static constexpr Index most_runs = Index{1}
+                                     << level_within(cpu_tuning::most_stack_bytes,
+                                                     Length* greater(sizeof(T), std::size_t{4}));
 
   // `runs` is a power of two, and only the last may be short. To keep memory busy,
   // meanwhile(0), meanwhile(1)... are called, one for each join, when the chunk has nothing to

@@ -1,4 +1,5 @@
-// The one CPU loop, which SingleCpu and ParallelCpu share.
+// The one CPU loop, which SingleCpu and ParallelCpu share. Its innermost loops are written with
+// `do`, for the sake of SafeLoops::DoWhile.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +32,7 @@ TRINE_INLINE void run_element(const Body& body, const Position& line, Index colu
 // it would give up, results go to local strips, which nothing can alias, and are stored from there.
 // A pragma that waives the checks would let the lanes share a routine's local arrays.
 template <class Body>
-struct Holding {
+struct StripPlan {
   using Cursors = decltype(Body::cursors);
   static constexpr bool gives_value = !std::is_void_v<typename Body::Value>;
   using Value = std::conditional_t<gives_value, typename Body::Value, char>;
@@ -41,27 +42,29 @@ struct Holding {
       written * (Cursors::pattern.streams - Cursors::pattern.written_streams) +
       written * (written - 1) / 2;
   // The hardware's prefetcher falls behind on many streams, among gathers, and at a line's end.
-  static constexpr bool prefetch = Body::has_edges || Cursors::pattern.streams > 4;
-  static constexpr int length = prefetch ? 16 : 32;
+  static constexpr bool prefetches =
+      Body::has_edges || Cursors::pattern.streams > cpu_tuning::most_followed_streams;
+  static constexpr int length = cpu_tuning::strip_length(prefetches);
   using Held = typename Cursors::template Held<length>;
 
-  static constexpr bool pay = Body::independent && alias_checks > most_alias_checks &&
-                              sizeof(Held) + length * sizeof(Value) <= 32768;
+  static constexpr bool needs_strips =
+      Body::independent && alias_checks > cpu_tuning::most_alias_checks &&
+      sizeof(Held) + length * sizeof(Value) <= cpu_tuning::most_stack_bytes;
 };
 
 template <class Body>
 TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
                             typename Body::Value* values, Index offset) {
-  using Plan = Holding<Body>;
+  using Plan = StripPlan<Body>;
   const Position first = position;
-  alignas(greater(alignof(typename Plan::Held), std::size_t{64})) typename Plan::Held held;
-  Uninitialised<typename Plan::Value, Plan::length> given;
+  typename Plan::Held held;
+  Buffered<typename Plan::Value, Plan::length> given;
   Index slot = 0;
   do {
     position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
     typename Body::Item item = body.cursors.load(position);
     if constexpr (Plan::gives_value) {
-      given.values[slot] = body.call(item);
+      given[slot] = body.call(item);
     } else {
       body.call(item);
     }
@@ -110,31 +113,34 @@ TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
 template <class Body>
 TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
                              typename Body::Value* values, Index shift) {
-  constexpr Index length = Holding<Body>::length;
+  constexpr Index length = StripPlan<Body>::length;
   const Index last = columns.last;
   Index& j = line.at[Body::rank - 1];
   j = columns.first;
-  Index count = last - j >= 8 * length ? detail::count_before_boundary(body, line) % length : 0;
+  Index count = last - j >= cpu_tuning::strips_worth_aligning * length
+                    ? detail::count_before_boundary(body, line) % length
+                    : 0;
   for (; j < last; count = last - j) {
     detail::run_short_strip<length / 2>(body, line, count, values, shift);
     j += count;
     for (; last - j >= length; j += length) {
-      if constexpr (Holding<Body>::prefetch) detail::prefetch_streams(body, line, length, 1024);
+      if constexpr (StripPlan<Body>::prefetches)
+        detail::prefetch_streams(body, line, length, cpu_tuning::strip_prefetch_bytes);
       detail::run_strip(body, line, length, values, shift + j);
     }
   }
 }
 
-// A hinted call goes in short stretches, with a prefetch before each.
+// A call that prefetches goes in short stretches, with a prefetch before each.
 template <class Body>
 TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
                                 typename Body::Value* values, Index shift) {
-  constexpr Index length = sizeof(typename Body::Item) < 4 ? 512 : 128;
+  constexpr Index length = cpu_tuning::stretch_length(sizeof(typename Body::Item));
   for (Index j = columns.first; j < columns.last;) {
     Index last = columns.last;
-    if (Holding<Body>::Cursors::pattern.streams > 0 && body.domain.hinted) {
+    if (StripPlan<Body>::Cursors::pattern.streams > 0 && body.domain.prefetches) {
       line.at[Body::rank - 1] = j;
-      detail::prefetch_streams(body, line, length, 2048);
+      detail::prefetch_streams(body, line, length, cpu_tuning::prefetch_bytes);
       last = lesser(last, j + length);
     }
     do {
@@ -147,7 +153,7 @@ template <bool Interior, class Body>
 TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
-  if constexpr (Holding<Body>::pay) {
+  if constexpr (StripPlan<Body>::needs_strips) {
     detail::run_strips(body, line, columns, values, shift);
   } else {
     detail::run_stretches(body, line, columns, values, shift);
@@ -205,14 +211,14 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
 template <class Body>
 void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
   constexpr bool stores_compounds =
-      Holding<Body>::Cursors::pattern.stores_compounds || is_compound<typename Body::Value>;
-  constexpr Index most_cached = (Index{32} << 20) / bytes_of<typename Body::Item>;
-  [[maybe_unused]] const bool hinted =
+      StripPlan<Body>::Cursors::pattern.stores_compounds || is_compound<typename Body::Value>;
+  constexpr Index most_cached = cpu_tuning::most_cached_bytes / bytes_of<typename Body::Item>;
+  [[maybe_unused]] const bool prefetches =
       body.domain.positions.size() > most_cached && plain_loops_need_hints();
   detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile>([&] {
-    if constexpr (sizeof(Body) <= 4096) {
+    if constexpr (sizeof(Body) <= cpu_tuning::most_copied_bytes) {
       Body local = body;
-      local.domain.hinted = hinted;
+      local.domain.prefetches = prefetches;
       detail::run_lines(local, positions, values);
     } else {
       detail::run_lines(body, positions, values);

@@ -4,11 +4,12 @@
 #include <utility>
 
 #include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 #include <trine/launch/records.hpp>
 
 namespace trine::detail {
 
-inline constexpr Index insertion_size = 16;
+using cpu_tuning::insertion_size;
 
 // Uses the first record of `spare`.
 template <class Compare, class K, class V>
@@ -87,7 +88,7 @@ void cpu_merge_sort(const Compare& before, Records<K, V> data, Records<K, V> spa
   });
   Records<K, V> from = data;
   Records<K, V> to = spare;
-  const auto bring_home = [&] {
+  const auto copy_back = [&] {
     if (from.keys != data.keys) detail::copy_records(from, data, count, threads);
   };
   try {
@@ -96,10 +97,10 @@ void cpu_merge_sort(const Compare& before, Records<K, V> data, Records<K, V> spa
       std::swap(from, to);
     }
   } catch (...) {
-    bring_home();
+    copy_back();
     throw;
   }
-  bring_home();
+  copy_back();
 }
 
 }  // namespace trine::detail

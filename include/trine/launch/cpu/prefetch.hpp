@@ -1,18 +1,27 @@
 // Cache lines, and hints that start to load them early. The addresses need not be valid.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
+#include <trine/core/gcc_faults.hpp>
 #include <trine/core/shape.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 
 namespace trine::detail {
 
 // What is needed soon goes to the first-level cache, and the rest to the second.
 enum class Cache { First, Second };
 
+inline constexpr Index cache_line_bytes = 64;
+
+// The alignment of values that are to start on a cache line.
+template <class T>
+inline constexpr std::size_t line_alignment = greater<std::size_t>(alignof(T), cache_line_bytes);
+
 // How far it is to the start of a cache line: from 0 to 63.
 TRINE_INLINE Index bytes_to_cache_line(const void* address) {
-  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % 64);
+  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(address) % cache_line_bytes);
 }
 
 // Whether hints speed up a plain loop over main memory. They do on a Xeon, and slow an EPYC down.
@@ -26,6 +35,8 @@ TRINE_INLINE void prefetch([[maybe_unused]] const void* address,
   const auto later =
       reinterpret_cast<std::uintptr_t>(address) + static_cast<std::uintptr_t>(distance);
   __builtin_prefetch(reinterpret_cast<const void*>(later), 0, To == Cache::First ? 3 : 2);
+#endif
+#if TRINE_GCC
   // Or g++ finds that a caller has no effect, and drops the call before it would inline it.
   __asm__ volatile("");
 #endif
@@ -33,9 +44,11 @@ TRINE_INLINE void prefetch([[maybe_unused]] const void* address,
 
 // Asks for as many bytes as these values have, `distance` bytes beyond them.
 template <Cache To = Cache::First, class T>
-TRINE_INLINE void prefetch_after(const T* values, Index count, Index distance = 2048) {
+TRINE_INLINE void prefetch_after(const T* values, Index count,
+                                 Index distance = cpu_tuning::prefetch_bytes) {
   const Index bytes = count * static_cast<Index>(sizeof(T));
-  for (Index byte = 0; byte < bytes; byte += 64) detail::prefetch<To>(values, distance + byte);
+  for (Index byte = 0; byte < bytes; byte += cache_line_bytes)
+    detail::prefetch<To>(values, distance + byte);
 }
 
 }  // namespace trine::detail

@@ -26,12 +26,12 @@ class RadixSort {
  private:
   using Rank = typename Order::Rank;
   using Table = Records<K, V>;
-  static constexpr int digit_bits = 8;
+  static constexpr int digit_bits = cpu_tuning::radix_bits;
   static constexpr std::size_t digits = 1 << digit_bits;
   static constexpr int most_cached_passes = lesser<int>(sizeof(K), 4);
-  static constexpr auto cached_count = static_cast<Index>((768 << 10) / Table::record_bytes);
-  static constexpr Index task_count = 1 << 14;  // the fewest records worth a task
-  static constexpr std::size_t line_bytes = 64;
+  static constexpr auto cached_count =
+      static_cast<Index>(cpu_tuning::cached_sort_bytes / Table::record_bytes);
+  static constexpr Index least_task = cpu_tuning::least_sort_task;
 
   // Records whose ranks differ only in their lowest `bits`.
   struct Part {
@@ -39,16 +39,16 @@ class RadixSort {
     Table other;  // as much room in the other buffer
     Index count;
     int bits;
-    bool is_home;  // whether they are to end `here`
+    bool ends_here;
 
     void move_to_other() {
       std::swap(here, other);
-      is_home = !is_home;
+      ends_here = !ends_here;
     }
   };
 
   // For one task of a split: how many records have each digit, and then where they go.
-  struct Census {
+  struct DigitCounts {
     std::array<Index, digits> places{};
     Rank differences = 0;
   };
@@ -56,7 +56,7 @@ class RadixSort {
   TRINE_INLINE static std::size_t digit(Rank rank, int shift) { return (rank >> shift) % digits; }
 
   static void sort(Part part, int threads) {
-    if (part.count < 2 * task_count) threads = 1;
+    if (part.count < 2 * least_task) threads = 1;
     if (part.bits > 0 && part.count <= 2 * insertion_size) {
       detail::insertion_sort(Order{}, part.here, part.other, part.count);
     } else if (part.bits > 0) {
@@ -64,7 +64,7 @@ class RadixSort {
       if (!cached || part.bits > most_cached_passes * digit_bits) return split(part, threads);
       sort_in_cache<most_cached_passes>(part);
     }
-    if (!part.is_home) detail::copy_records(part.here, part.other, part.count, threads);
+    if (!part.ends_here) detail::copy_records(part.here, part.other, part.count, threads);
   }
 
   template <int Passes>
@@ -100,42 +100,45 @@ class RadixSort {
       const auto place = static_cast<Index>(places[digit(Order::rank(key), shift)]++);
       to.keys[place] = key;
       // The processor cannot follow as many streams as there are digits.
-      if constexpr (Prefetch) detail::prefetch<Cache::Second>(to.keys + place, line_bytes);
+      if constexpr (Prefetch) detail::prefetch<Cache::Second>(to.keys + place, cache_line_bytes);
       if constexpr (Table::has_values) {
         to.values[place] = from.values[i];
-        if constexpr (Prefetch) detail::prefetch<Cache::Second>(to.values + place, line_bytes);
+        if constexpr (Prefetch)
+          detail::prefetch<Cache::Second>(to.values + place, cache_line_bytes);
       }
     }
   }
 
-  static Census take_census(const K* keys, Range range, int shift) {
-    Census census;
+  static DigitCounts count_digits(const K* keys, Range range, int shift) {
+    DigitCounts counts;
     const Rank first = Order::rank(keys[0]);
     Rank differences = 0;
     for (Index i = range.first; i < range.last; ++i) {
       const Rank rank = Order::rank(keys[i]);
       differences |= rank ^ first;
-      ++census.places[digit(rank, shift)];
+      ++counts.places[digit(rank, shift)];
     }
-    census.differences = differences;
-    return census;
+    counts.differences = differences;
+    return counts;
   }
 
   static void split(Part part, int threads) {
     const int shift = detail::greater(part.bits - digit_bits, 0);
     const Index tasks =
-        threads == 1 ? 1 : detail::lesser(Index{4} * threads, part.count / task_count);
-    const auto share = [&](Index task) {
+        threads == 1 ? 1
+                     : detail::lesser(cpu_tuning::least_tasks * threads, part.count / least_task);
+    const auto records_of = [&](Index task) {
       return Range{part.count * task / tasks, part.count * (task + 1) / tasks};
     };
-    std::vector<Census> censuses(static_cast<std::size_t>(tasks));
+    std::vector<DigitCounts> task_counts(static_cast<std::size_t>(tasks));
     detail::run_tasks(threads, tasks, [&](Index task) {
-      censuses[static_cast<std::size_t>(task)] = take_census(part.here.keys, share(task), shift);
+      task_counts[static_cast<std::size_t>(task)] =
+          count_digits(part.here.keys, records_of(task), shift);
     });
 
     // If the keys share most of this digit, a lower one splits them better.
     Rank differences = 0;
-    for (const Census& census : censuses) differences |= census.differences;
+    for (const DigitCounts& counts : task_counts) differences |= counts.differences;
     if (const auto bits = static_cast<int>(std::bit_width(differences)); bits + 2 < part.bits) {
       part.bits = bits;
       return sort(part, threads);
@@ -144,22 +147,22 @@ class RadixSort {
     std::array<Index, digits + 1> starts{};
     for (std::size_t d = 0; d < digits; ++d) {
       Index place = starts[d];
-      for (Census& census : censuses) place += std::exchange(census.places[d], place);
+      for (DigitCounts& counts : task_counts) place += std::exchange(counts.places[d], place);
       starts[d + 1] = place;
     }
     detail::run_tasks(threads, tasks, [&](Index task) {
-      distribute<true>(part.here, part.other, share(task), shift,
-                       censuses[static_cast<std::size_t>(task)].places.data());
+      distribute<true>(part.here, part.other, records_of(task), shift,
+                       task_counts[static_cast<std::size_t>(task)].places.data());
     });
     part.move_to_other();
 
     // A thread takes each small part, and then all of them take each large one.
     const Index large =
-        threads == 1 ? part.count : detail::greater(part.count / (2 * threads), 4 * task_count);
+        threads == 1 ? part.count : detail::greater(part.count / (2 * threads), 4 * least_task);
     const auto sort_digit = [&](std::size_t d, int with_threads) {
       const Index count = starts[d + 1] - starts[d];
       if (count == 0 || (count > large) != (with_threads > 1)) return;
-      sort({part.here.from(starts[d]), part.other.from(starts[d]), count, shift, part.is_home},
+      sort({part.here.from(starts[d]), part.other.from(starts[d]), count, shift, part.ends_here},
            with_threads);
     };
     detail::run_tasks(threads, digits,

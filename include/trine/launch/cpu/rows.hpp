@@ -56,23 +56,24 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
   if (piece.threads == 1) return reduce(piece.rows, 1);
 
   // Tasks have equal work, counted in values. Bad offsets must not leave a row out.
-  constexpr Index row_work = 8;
   const auto work_before = [&](Index row) {
     const Index start = detail::greater(cursor.span(row).first, cursor.placed.first);
-    return detail::lesser(start, cursor.placed.last) + row * row_work;
+    return detail::lesser(start, cursor.placed.last) + row * cpu_tuning::row_work;
   };
-  const Index total = cursor.placed.size() + piece.rows.size() * row_work;
-  const Index share = greater(total / (8 * piece.threads), Index{1} << 15);
+  const Index total = cursor.placed.size() + piece.rows.size() * cpu_tuning::row_work;
+  const Index task_work =
+      greater(total / (cpu_tuning::row_tasks * piece.threads), cpu_tuning::least_row_task_work);
   std::vector<Range> tasks;
   std::vector<Index> long_rows;
   for (Range left = piece.rows; !left.empty();) {
     Index last = left.first;  // the task's last row
     for (Index step = Index{1} << floor_log2(left.size()); step > 0; step /= 2) {
-      if (last + step < left.last && work_before(last + step) - work_before(left.first) < share) {
+      if (last + step < left.last &&
+          work_before(last + step) - work_before(left.first) < task_work) {
         last += step;
       }
     }
-    const bool is_long = cursor.checked_span(last).size() > 2 * share;
+    const bool is_long = cursor.checked_span(last).size() > 2 * task_work;
     if (is_long) long_rows.push_back(last);
     tasks.push_back({left.first, is_long ? last : last + 1});
     left.first = last + 1;

@@ -9,10 +9,13 @@
 
 namespace trine::detail {
 
-// Small, so that memory works on later tiles while this one is computed.
+// Even, as a tile goes two levels at a time.
 template <class T>
 inline constexpr int scan_tile_level =
-    greater(level_within(1024, sizeof(T)), lesser(level_within(65536, sizeof(T)), 6)) & ~1;
+    greater(level_within(cpu_tuning::scan_tile_bytes, sizeof(T)),
+            lesser(level_within(cpu_tuning::most_scan_tile_bytes, sizeof(T)),
+                   cpu_tuning::least_scan_tile_level)) &
+    ~1;
 
 // Comes down two levels, from the prefix of each group of four. `to` may be `from`.
 template <bool Inclusive, class T, class Op>

@@ -13,11 +13,11 @@ namespace trine::detail {
 // One bit for each position of a CPU chunk: whether a predicate holds there.
 class Marks {
  public:
-  static constexpr Index most = Index{1} << 15;
+  static constexpr Index most = cpu_tuning::filter_chunk;
 
   template <class Body>
   Marks(const Body& predicate, Range positions) : first_(positions.first) {
-    alignas(64) bool flags[batch];
+    alignas(cache_line_bytes) bool flags[batch];
     for (Index first = positions.first; first < positions.last; first += batch) {
       const Range some{first, lesser(first + batch, positions.last)};
       detail::sweep(predicate, some, flags);
@@ -48,7 +48,7 @@ class Marks {
   }
 
  private:
-  static constexpr Index batch = 2048;
+  static constexpr Index batch = cpu_tuning::filter_batch;
 
   // `flags` has room for a batch.
   void append(bool* flags, Index count);

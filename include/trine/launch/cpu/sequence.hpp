@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <trine/argument/position.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/tree.hpp>
 #include <trine/launch/sequence.hpp>
 
@@ -17,7 +18,7 @@ class Room {
   T* data() { return reinterpret_cast<T*>(bytes_); }
 
  private:
-  alignas(greater(alignof(T), std::size_t{64})) unsigned char bytes_[Count * sizeof(T)];
+  alignas(line_alignment<T>) unsigned char bytes_[Count * sizeof(T)];
 };
 
 // What the body gives at these positions: where it lies if it can, and otherwise in `room`.

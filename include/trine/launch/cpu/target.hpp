@@ -22,13 +22,6 @@
 
 namespace trine::detail {
 
-// The run-time alias checks that the compiler adds to a loop at most. clang's fail in place.
-#if defined(__clang__)
-inline constexpr int most_alias_checks = 0;
-#else
-inline constexpr int most_alias_checks = 10;
-#endif
-
 enum class CpuTarget { Baseline, Avx2, Avx512 };
 
 // The widest that this machine has, or the lower one that TRINE_CPU_TARGET names.

@@ -11,6 +11,7 @@
 #include <trine/argument/pack.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/launch/cpu/loop.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/order/tree.hpp>
@@ -24,7 +25,7 @@ namespace trine::detail {
 // How many values are gathered in the first-level cache, and then folded.
 template <class T>
 inline constexpr Index leaf_size =
-    static_cast<Index>(std::bit_floor(greater(std::size_t{16384} / sizeof(T), std::size_t{1})));
+    static_cast<Index>(std::bit_floor(greater(cpu_tuning::leaf_bytes / sizeof(T), std::size_t{1})));
 
 template <class T, class Op>
 TRINE_INLINE T fold_four(const Op& op, const T* four) {
@@ -34,15 +35,16 @@ TRINE_INLINE T fold_four(const Op& op, const T* four) {
 }
 
 // Where values are likely to lie. Bursts from main memory outrun the hardware's prefetcher.
-enum class Lying { InCache, InMemory };
+enum class Locality { Cache, MainMemory };
 
 // Folds as many fours as it can in vectors, and returns how many. They pass through a local strip,
 // so that the compiler need not know how `to` and `from` overlap.
 template <class T, class Op>
-TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to, Lying /*lying*/) {
-  constexpr int length = 32;
+TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to,
+                               Locality /*locality*/) {
+  constexpr int length = cpu_tuning::strip_length(false);
   Index done = 0;
-  if constexpr (sizeof(T) <= 32) {
+  if constexpr (sizeof(T) <= cpu_tuning::most_vector_value_bytes) {
     for (; groups - done >= length; done += length) {
       Uninitialised<T, length> strip;
       for (int i = 0; i < length; ++i)
@@ -54,20 +56,20 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to,
 }
 
 #if TRINE_X86_TARGETS
-Index add_fours(const float* from, Index groups, float* to, Lying lying);
+Index add_fours(const float* from, Index groups, float* to, Locality locality);
 
 TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
-                               float* to, Lying lying) {
-  return groups >= 8 ? add_fours(from, groups, to, lying) : 0;
+                               float* to, Locality locality) {
+  return groups >= 8 ? add_fours(from, groups, to, locality) : 0;
 }
 #endif
 
 // Climbs two levels of the tree. `to` may be `from`. Returns how many values are left.
 template <class T, class Op>
 TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
-                              Lying lying = Lying::InCache) {
+                              Locality locality = Locality::Cache) {
   const Index groups = count / 4;
-  for (Index i = detail::fold_strips(op, from, groups, to, lying); i < groups; ++i)
+  for (Index i = detail::fold_strips(op, from, groups, to, locality); i < groups; ++i)
     to[i] = detail::fold_four(op, from + 4 * i);
   if (4 * groups == count) return groups;
   T rest = from[4 * groups];
@@ -79,14 +81,14 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
 // The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
 // and may be `values`.
 template <class T, class Op>
-T fold(const Op& op, const T* values, Index count, T* work, Lying lying = Lying::InCache) {
+T fold(const Op& op, const T* values, Index count, T* work, Locality locality = Locality::Cache) {
   if (count == 1) return *values;
   detail::vectorised<safe_loops_over<T>>([&] {
     const Op local = op;
     const T* from = values;
     T* const to = work;
     for (Index left = count; left > 1; from = to)
-      left = detail::fold_fours(local, from, left, to, left == count ? lying : Lying::InCache);
+      left = detail::fold_fours(local, from, left, to, left == count ? locality : Locality::Cache);
   });
   return *work;
 }
@@ -102,14 +104,15 @@ inline constexpr bool gives_own_elements<
 template <class Body, class Op>
 TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
   using T = typename Body::Value;
-  alignas(greater(alignof(T), std::size_t{64})) unsigned char room[leaf_size<T> * sizeof(T)];
+  alignas(line_alignment<T>) unsigned char room[leaf_size<T> * sizeof(T)];
   T* values = reinterpret_cast<T*>(room);
   if constexpr (gives_own_elements<Body>) {
     const T* elements = detail::member<0>(body.cursors.cursors).data;
-    const bool large = body.domain.positions.size() > (Index{1} << 20) / bytes_of<T>;
+    const bool large =
+        body.domain.positions.size() > cpu_tuning::most_cached_sum_bytes / bytes_of<T>;
     if (body.domain.flat) {
       return detail::fold(op, elements + positions.first, positions.size(), values,
-                          large ? Lying::InMemory : Lying::InCache);
+                          large ? Locality::MainMemory : Locality::Cache);
     }
   }
   detail::sweep(body, positions, values);

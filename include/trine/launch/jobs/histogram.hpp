@@ -11,6 +11,7 @@
 #include <trine/launch/binning.hpp>
 #include <trine/launch/call.hpp>
 #include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
@@ -37,14 +38,13 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
       });
     }
     counts_.resize(bin_count());
-    // A task is worth its own slots only if it has several values for each.
     const Index size = piece.rows.size();
-    const Index share =
-        detail::greater(Index{16384} + Index{4} * binning_.slot_count(),
-                        divide_up(size, Index{piece.threads == 1 ? 1 : 4 * piece.threads}));
+    const Index task_size = detail::greater(
+        cpu_tuning::least_histogram_task(binning_.slot_count()),
+        divide_up(size, Index{piece.threads == 1 ? 1 : cpu_tuning::least_tasks * piece.threads}));
     const T* values = values_of(piece);
-    detail::run_tasks(piece.threads, divide_up(size, share), [&](Index task) {
-      count(values + task * share, lesser(share, size - task * share));
+    detail::run_tasks(piece.threads, divide_up(size, task_size), [&](Index task) {
+      count(values + task * task_size, lesser(task_size, size - task * task_size));
     });
   }
 

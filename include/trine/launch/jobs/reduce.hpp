@@ -94,7 +94,7 @@ class ReduceJob final : public Call<Arguments...> {
     // With no routine, a few numbers are known to be done before another thread could help.
     constexpr bool is_plain =
         gives_own_elements<std::remove_const_t<decltype(body)>> && std::is_arithmetic_v<T>;
-    constexpr Index most_for_one_thread = is_plain ? 1 << 14 : 1;
+    constexpr Index most_for_one_thread = is_plain ? cpu_tuning::most_serial_numbers : 1;
     if (piece.alone && !forest_ &&
         (piece.threads == 1 || body.domain.positions.size() <= most_for_one_thread)) {
       lone_tree_.emplace(detail::reduce_range(body, host_op_, body.domain.positions));

@@ -1,0 +1,109 @@
+// Every number that the CPU's loops are tuned by. None changes a result.
+#pragma once
+
+#include <cstddef>
+
+#include <trine/core/shape.hpp>
+
+namespace trine::detail::cpu_tuning {
+
+// Loops
+
+// A loop works on a local copy of a body up to this size, whose members can stay in registers.
+inline constexpr std::size_t most_copied_bytes = 4096;
+
+// The run-time alias checks that the compiler adds to a loop at most. clang's fail in place.
+#if defined(__clang__)
+inline constexpr int most_alias_checks = 0;
+#else
+inline constexpr int most_alias_checks = 10;
+#endif
+
+// The hardware's prefetcher falls behind on more streams than this.
+inline constexpr int most_followed_streams = 4;
+
+// The elements of a strip fill two of the widest vectors, or one where each strip asks for the next
+// cache line.
+constexpr int strip_length(bool prefetches) { return prefetches ? 16 : 32; }
+// A line of this many strips is worth a short one first, to align its stores.
+inline constexpr Index strips_worth_aligning = 8;
+
+// What a loop may keep on the stack, where it should stay in the first-level cache.
+inline constexpr std::size_t most_stack_bytes = 32 << 10;
+
+// How far ahead to prefetch: enough to cover the latency of the next level of memory. Strips often
+// run on short lines, so they look less far.
+inline constexpr Index strip_prefetch_bytes = 1024;
+inline constexpr Index prefetch_bytes = 2048;
+inline constexpr Index second_level_prefetch_bytes = 8192;
+
+// A plain loop prefetches only where its data outgrows the caches, and then after every few cache
+// lines.
+inline constexpr Index most_cached_bytes = 32 << 20;
+constexpr Index stretch_length(std::size_t item_bytes) { return item_bytes < 4 ? 512 : 128; }
+
+// A thread of a block takes this many steps at a time, between which its values stay in registers.
+inline constexpr int unrolled_steps = 8;
+
+// Reductions and scans
+
+// The values that are gathered before they are folded fill half of the first-level cache.
+inline constexpr std::size_t leaf_bytes = 16 << 10;
+// Larger values than this do not gain from vectors.
+inline constexpr std::size_t most_vector_value_bytes = 32;
+// A sum's bursts outrun the hardware's prefetcher once its data has left the second-level cache.
+inline constexpr Index most_cached_sum_bytes = 1 << 20;
+// So many plain numbers are summed before another thread could help.
+inline constexpr Index most_serial_numbers = 1 << 14;
+
+// A scan's tile is small, so that memory works on later tiles while this one is computed. Large
+// values still get 2^least_scan_tile_level to a tile, as far as the stack allows.
+inline constexpr std::size_t scan_tile_bytes = 1024;
+inline constexpr int least_scan_tile_level = 6;
+inline constexpr std::size_t most_scan_tile_bytes = 64 << 10;
+
+// A row costs as much as this many of its values. Rows are uneven, so each thread gets several
+// tasks, but none with less work than pays for the handing over.
+inline constexpr Index row_work = 8;
+inline constexpr Index row_tasks = 8;
+inline constexpr Index least_row_task_work = 1 << 15;
+
+// A filter marks a chunk at a time, in batches whose flags stay in the first-level cache.
+inline constexpr Index filter_chunk = 1 << 15;
+inline constexpr Index filter_batch = 2048;
+
+// A histogram's task is worth its own slots only if it has several values for each.
+constexpr Index least_histogram_task(Index slots) { return 16384 + 4 * slots; }
+
+// Sorts
+
+// Up to here an insertion sort beats a merge.
+inline constexpr Index insertion_size = 16;
+// A digit's counts, and a cache line for each, fit in the first-level cache.
+inline constexpr int radix_bits = 8;
+// Records that take this much, and as much again beside them, fit in the second-level cache.
+inline constexpr std::size_t cached_sort_bytes = 768 << 10;
+// The fewest records worth a task.
+inline constexpr Index least_sort_task = 1 << 14;
+
+// Threads
+
+// A call shorter than this ends before other threads could help.
+inline constexpr float serial_nanoseconds = 12'000;
+// A call that was cheap last time first times 1 / 2^this of its range, in case it no longer is.
+inline constexpr int sample_level = 5;
+// A task shorter than this costs more to hand over than it saves.
+inline constexpr float task_nanoseconds = 3'000;
+// Several tasks for each thread even out uneven work, and too many cost more than they even out.
+inline constexpr Index least_tasks = 4;
+inline constexpr Index most_tasks = 64;
+// Within those, a thread's partial results take about this much, since one thread combines them.
+inline constexpr Index partial_result_bytes = 1024;
+
+// A chunk of a one-pass scan must outweigh its turn, and stay in the second-level cache.
+inline constexpr std::size_t least_chunk_bytes = 16 << 10;
+inline constexpr std::size_t most_chunk_bytes = 128 << 10;
+// A turn is short, so a longer wait means that the thread ahead has lost its core.
+inline constexpr int spins_before_yielding = 4096;
+
+}  // namespace trine::detail::cpu_tuning
