@@ -12,10 +12,12 @@ outside_env = {
 
 # Each script's further suites. `./dev toolchains` runs those in "compilers", "toolchain" and "mpi".
 outside_tests = {
+  'compatibility': [],
   'install': [],
   'manual': [],
   'misuse': [],
   'mixed': [],
+  'names': [],
   'portability': [],
   'requirements': ['toolchain'],
   'subproject': [],
