@@ -17,18 +17,17 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 #   dependencies  extra libraries; the benchmark is left out if one was not found
 #   ranks         the number of MPI ranks to start
 benchmarks = []
-subdir('blocks')
-subdir('algorithms')
-subdir('core')
-subdir('mpi')
-subdir('stencils')
-subdir('machine')
-subdir('compile')
+subdir('algorithm/blocks')
+subdir('algorithm/data')
+subdir('algorithm/loops')
+subdir('algorithm/scan')
+subdir('argument')
 subdir('compilers')
 subdir('math')
-subdir('scan')
-subdir('numbers')
-subdir('particles')
+subdir('mpi')
+subdir('package')
+subdir('planner')
+subdir('samples/particles')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')
 bench_flags = ['-I' + root / 'benchmarks', '-I' + root / 'test']

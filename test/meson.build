@@ -14,16 +14,17 @@
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
-subdir('algorithms')
-subdir('blocks')
+subdir('algorithm')
+subdir('argument')
+subdir('checks')
 subdir('compilers')
-subdir('core')
-subdir('machine')
+subdir('cpu')
+subdir('device')
+subdir('launch')
 subdir('math')
 subdir('mpi')
-subdir('numbers')
-subdir('stencils')
-subdir('scan')
+subdir('planner')
+subdir('runtime')
 
 cpp.has_header('doctest/doctest.h', required: true)
 test_flags = ['-I' + root / 'test', '-I' + root / 'src', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS']
@@ -101,7 +102,7 @@ test('layers', find_program('python3'), args: files('test_layers.py'))
 
 # These build programs of their own, and run them directly.
 if not meson.is_cross_build()
-  subdir('outside')
+  subdir('package')
 endif
 if get_option('samples')
   subdir('samples')

@@ -12,3 +12,5 @@ if host_machine.cpu_family() == 'x86_64'
     },
   ]
 endif
+
+benchmarks += {'name': 'divisor', 'sources': files('divisor.cpp')}

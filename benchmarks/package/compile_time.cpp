@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "compile/commands.hpp"
+#include "package/commands.hpp"
 #include "support/bench.hpp"
 
 namespace {

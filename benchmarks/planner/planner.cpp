@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/inputs.hpp"
+#include "algorithm/loops/inputs.hpp"
 #include "level.hpp"
 #include "peers.hpp"
 #include "support/bench.hpp"

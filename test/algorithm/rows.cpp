@@ -3,7 +3,7 @@
 #include <numeric>
 #include <vector>
 
-#include "algorithms/offsets.hpp"
+#include "algorithm/offsets.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <vector>
 
-#include "stencils/oracle.hpp"
+#include "argument/around_oracle.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

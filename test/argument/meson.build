@@ -1,8 +1,8 @@
 tests += [
-  {'name': 'stencils_windows', 'sources': files('windows.cpp')},
+  {'name': 'argument_around', 'sources': files('around.cpp')},
   {
-    'name': 'stencils_checked',
-    'sources': files('checked.cpp'),
+    'name': 'argument_checked',
+    'sources': files('checked.cpp', 'around_checked.cpp'),
     'flags': ['-DTRINE_CHECKED'],
     'cpu_targets': false,
   },

@@ -36,7 +36,8 @@ struct Function<math_test::ldexp_routine> {
   };
 PREDICATE(signbit)
 PREDICATE(isnan)
-PREDICATE(isinf) PREDICATE(isfinite)
+PREDICATE(isinf)
+PREDICATE(isfinite)
 
     template <class F>
     struct Bare {

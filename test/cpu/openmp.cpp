@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "machine/openmp_team.hpp"
-#include "machine/routines.hpp"
+#include "cpu/openmp_team.hpp"
 #include "support/modes.hpp"
+#include "support/routines.hpp"
 
 using machine::Cell;
 using machine::Mix;

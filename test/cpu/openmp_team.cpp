@@ -1,4 +1,4 @@
-#include "machine/openmp_team.hpp"
+#include "cpu/openmp_team.hpp"
 
 int run_in_openmp_team(int count, trine::detail::FunctionRef<void(int)> work) {
   int threads = 0;

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
-#include "machine/routines.hpp"
 #include "support/modes.hpp"
+#include "support/routines.hpp"
 
 using machine::Cell;
 using machine::Mix;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "numbers/inputs.hpp"
+#include "math/special_values.hpp"
 #include "support/modes.hpp"
 
 namespace {

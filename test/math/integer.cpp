@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "numbers/inputs.hpp"
+#include "math/special_values.hpp"
 #include "support/modes.hpp"
 
 namespace {

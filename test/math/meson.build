@@ -28,4 +28,15 @@ tests += [
     'cpu_targets': false,
     'long': true,
   },
+  {
+    'name': 'math_exact',
+    'sources': files('exact.cpp'),
+    'host_sources': files('software_fma.cpp'),
+    'long': true,
+  },
+  {'name': 'math_integer', 'sources': files('integer.cpp')},
+  {'name': 'math_random', 'sources': files('random.cpp')},
+  {'name': 'math_complex', 'sources': files('complex.cpp')},
+  {'name': 'math_atomic', 'sources': files('atomic.cpp')},
+  {'name': 'math_types', 'sources': files('types.cpp')},
 ]

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "numbers/inputs.hpp"
+#include "math/special_values.hpp"
 #include "support/check.hpp"
 
 TEST_CASE_TEMPLATE("the software fma rounds once", T, float, double) {

@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <vector>
 
+#include "argument/around_oracle.hpp"
 #include "cpu/threads.hpp"
 #include "mpi/cluster.hpp"
-#include "stencils/oracle.hpp"
 
 using namespace cluster;
 

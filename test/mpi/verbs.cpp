@@ -3,9 +3,9 @@
 #include <numeric>
 #include <vector>
 
+#include "argument/around_oracle.hpp"
 #include "mpi/cluster.hpp"
 #include "mpi/ranks.hpp"
-#include "stencils/oracle.hpp"
 #include "support/tree.hpp"
 
 namespace {

@@ -16,7 +16,7 @@ CXX = os.environ["OUTSIDE_CXX"]
 NVCC = os.environ["OUTSIDE_NVCC"]
 MPI_FLAGS = os.environ["OUTSIDE_MPI_FLAGS"].split()
 REQUIRE_GPU = os.environ.get("TRINE_REQUIRE_GPU") == "1"
-PROGRAMS = SOURCE / "test/outside/programs"
+PROGRAMS = SOURCE / "test/package/programs"
 ARCHITECTURE = "-arch=sm_75"
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 

@@ -3,8 +3,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "machine/routines.hpp"
 #include "support/check.hpp"
+#include "support/routines.hpp"
 #include "support/stand_in.hpp"
 
 using machine::Cell;

@@ -4,8 +4,8 @@
 #include <thread>
 #include <vector>
 
-#include "machine/routines.hpp"
 #include "support/check.hpp"
+#include "support/routines.hpp"
 #include "support/stand_in.hpp"
 
 using machine::Cell;

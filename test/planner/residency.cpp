@@ -3,8 +3,8 @@
 #include <numeric>
 #include <vector>
 
-#include "machine/routines.hpp"
 #include "support/modes.hpp"
+#include "support/routines.hpp"
 #include "support/stand_in.hpp"
 #include "support/tree.hpp"
 

@@ -3,9 +3,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "../../samples/matrix_product.hpp"
-#include "../../samples/nbody.hpp"
-#include "blocks/peers.hpp"
+#include "algorithm/blocks/peers.hpp"
+#include "matrix_product.hpp"
+#include "nbody.hpp"
 #include "support/bench.hpp"
 
 namespace {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "blocks/peers.hpp"
+#include "algorithm/blocks/peers.hpp"
 
 namespace {
 

@@ -6,5 +6,6 @@ benchmarks += [
     'host_sources': files('native.cpp'),
     'host_flags': ['-O3', '-march=native'],
     'cuda_peers': files('cuda.cpp'),
+    'flags': ['-I' + root / 'samples'],
   },
 ]

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "blocks/peers.hpp"
+#include "algorithm/blocks/peers.hpp"
 
 void peers::product_ikj(const float* __restrict a, const float* __restrict b, float* __restrict c,
                         int n) {

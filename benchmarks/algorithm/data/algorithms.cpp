@@ -5,7 +5,7 @@
 #include <trine/sort.hpp>
 #include <vector>
 
-#include "algorithms/peers.hpp"
+#include "algorithm/data/peers.hpp"
 #include "support/bench.hpp"
 
 using trine::Array;

@@ -8,7 +8,7 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <stdexcept>
 
-#include "algorithms/peers.hpp"
+#include "algorithm/data/peers.hpp"
 
 namespace peers {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "algorithms/peers.hpp"
+#include "algorithm/data/peers.hpp"
 
 namespace peers {
 

@@ -3,7 +3,7 @@
 #include <cub/device/device_select.cuh>
 #include <stdexcept>
 
-#include "scan/peers.hpp"
+#include "algorithm/scan/peers.hpp"
 
 namespace peers {
 namespace {

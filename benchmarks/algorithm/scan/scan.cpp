@@ -2,7 +2,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "scan/peers.hpp"
+#include "algorithm/scan/peers.hpp"
 #include "support/bench.hpp"
 
 namespace {

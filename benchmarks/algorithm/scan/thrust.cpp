@@ -4,7 +4,7 @@
 #include <thrust/scan.h>
 #include <thrust/system/tbb/execution_policy.h>
 
-#include "scan/peers.hpp"
+#include "algorithm/scan/peers.hpp"
 
 namespace peers {
 namespace {

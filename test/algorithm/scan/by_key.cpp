@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "scan/oracles.hpp"
+#include "algorithm/scan/oracles.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "algorithm/scan/oracles.hpp"
 #include "cpu/threads.hpp"
-#include "scan/oracles.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "scan/oracles.hpp"
+#include "algorithm/scan/oracles.hpp"
 #include "support/modes.hpp"
 #include "support/stand_in.hpp"
 

@@ -1,1 +1,0 @@
-benchmarks += [{'name': 'divisor', 'sources': files('divisor.cpp')}]
