@@ -11,7 +11,9 @@ cpp.has_header('thrust/version.h', args: thrust_flags, required: true)
 #   sources       Trine's side, built as a user would: by nvcc when CUDA is on, at the project's -O2
 #   peers         host compiler at -O3, with Thrust and TBB, without Trine's flags
 #   native_peers  the same, with -march=native
+#   fast_peers    the same, at -Ofast
 #   cuda_peers    nvcc at -O3 without Trine's flags; left out without CUDA
+#   fast_cuda_peers  the same, with --use_fast_math
 #   host_sources  host compiler with Trine's flags and `host_flags`, such as -mfma
 #   flags         extra -D and -I options for all of them
 #   dependencies  extra libraries; the benchmark is left out if one was not found
@@ -23,6 +25,7 @@ subdir('algorithm/loops')
 subdir('algorithm/scan')
 subdir('argument')
 subdir('compilers')
+subdir('lanes')
 subdir('math')
 subdir('mpi')
 subdir('package')
@@ -39,6 +42,9 @@ bench_harness = static_library(
   dependencies: [benchmark_dep, fmt_dep],
 )
 
+# With errno, or with traps, a hand-written loop that has a square root or a selection stays scalar.
+native = ['-march=native', '-fno-math-errno', '-fno-trapping-math']
+
 foreach entry : benchmarks
   name = entry['name']
   dependencies = entry.get('dependencies', [])
@@ -53,7 +59,7 @@ foreach entry : benchmarks
   flags = bench_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
 
   parts = []
-  foreach key, tuning : {'peers': [], 'native_peers': ['-march=native']}
+  foreach key, tuning : {'peers': [], 'native_peers': native, 'fast_peers': native + '-Ofast'}
     if key in entry
       parts += static_library(
         f'@name@_@key@',
@@ -68,10 +74,12 @@ foreach entry : benchmarks
   sources = entry.get('sources', [])
   if have_cuda and 'sources' in entry
     sources = [nvcc_compile.process(sources, extra_args: nvcc_trine_flags + flags)]
-    if 'cuda_peers' in entry
-      peer_flags = ['-O3', '--extended-lambda', '--expt-relaxed-constexpr'] + flags
-      sources += nvcc_compile.process(entry['cuda_peers'], extra_args: peer_flags)
-    endif
+    foreach key, tuning : {'cuda_peers': [], 'fast_cuda_peers': ['--use_fast_math']}
+      if key in entry
+        peer_flags = ['-O3', '--extended-lambda', '--expt-relaxed-constexpr'] + flags + tuning
+        sources += nvcc_compile.process(entry[key], extra_args: peer_flags)
+      endif
+    endforeach
   endif
   if 'host_sources' in entry
     parts += static_library(

@@ -1,5 +1,5 @@
-// Draws the Mandelbrot set. A block iterates until all of its points have escaped, so the CPU runs
-// whole vectors of points although each needs its own number of steps.
+// Draws the Mandelbrot set. On the CPU neighbouring points iterate in lanes until all have escaped,
+// although each needs its own number of steps.
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
@@ -11,34 +11,31 @@
 namespace {
 
 struct EscapeTime {
-  static constexpr trine::Shape block{4, 64};
-
   float left, top, pixel;
   int limit;
   trine::Index first_row = 0;
 
-  TRINE_HD float real(trine::Index column) const {
-    return left + pixel * static_cast<float>(static_cast<int>(column));
-  }
-  TRINE_HD float imaginary(trine::Index row) const {
-    return top - pixel * static_cast<float>(first_row + row);
+  TRINE_HD auto real(auto column) const { return left + pixel * trine::cast<float>(column); }
+  TRINE_HD auto imaginary(auto row) const {
+    return top - pixel * trine::cast<float>(first_row + row);
   }
 
-  TRINE_HD void operator()(auto& block, auto counts) const {
-    auto x = block.per_thread(0.0F), y = x;
-    auto count = block.per_thread(0);
-    // An escaped point runs on to infinity and NaN, and so never counts again.
-    const auto inside = [&](int i, int j) { return x(i, j) * x(i, j) + y(i, j) * y(i, j) <= 4; };
-    for (int left_to_do = limit; left_to_do > 0 && block.any(inside); left_to_do -= 16) {
-      block.each_padded(trine::math::min(left_to_do, 16), [&](int i, int j, int /*step*/) {
-        count(i, j) += inside(i, j) ? 1 : 0;
-        const float next_x = x(i, j) * x(i, j) - y(i, j) * y(i, j) + real(block.origin(1) + j);
-        y(i, j) = 2 * x(i, j) * y(i, j) + imaginary(block.origin(0) + i);
-        x(i, j) = next_x;
-      });
+  template <class Indices>
+  TRINE_HD auto operator()(Indices row, Indices column) const {
+    using F = trine::Like<Indices, float>;
+    const F cx = real(column), cy = imaginary(row);
+    F x = 0, y = 0;
+    trine::Like<F, int> count = 0;
+    for (int step = 0; step < limit; ++step) {
+      // An escaped point runs on to infinity and NaN, and so never counts again.
+      const auto inside = x * x + y * y <= 4;
+      if (!trine::any(inside)) break;
+      count += inside;
+      const F next_x = x * x - y * y + cx;
+      y = 2 * x * y + cy;
+      x = next_x;
     }
-    block.each(
-        [&](int i, int j) { counts(block.origin(0) + i, block.origin(1) + j) = count(i, j); });
+    return count;
   }
 };
 
@@ -67,9 +64,8 @@ bool draw(const sample::Options& options) {
   sample::Progress progress(n);
   for (EscapeTime band = plane; band.first_row < n;) {
     const trine::Index rows = std::min<trine::Index>(128, n - band.first_row);
-    trine::for_each_block(
-        options.mode(), band,
-        trine::out(trine::slice(trine::shaped(counts, n, n), band.first_row, rows)));
+    trine::transform(options.mode(), trine::in_lanes(band), trine::indices(rows, n),
+                     trine::out(trine::slice(trine::shaped(counts, n, n), band.first_row, rows)));
     progress.reach(band.first_row += rows);
   }
 

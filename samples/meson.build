@@ -21,6 +21,7 @@ samples = [
   },
   {'name': 'many_threads', 'args': ['--size', '100000']},
   {'name': 'matrix_product', 'args': ['--size', '100']},
+  {'name': 'molecules', 'args': ['--cells', '6', '--steps', '40']},
   {'name': 'nbody', 'args': ['--bodies', '300']},
   {'name': 'particles', 'args': ['--particles', '5001', '--steps', '200']},
   {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', '/dev/null']},

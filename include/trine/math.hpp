@@ -1,8 +1,15 @@
-// Every math function and number type. Each gives the same bits in every mode.
+// Every math function and number type, for plain values and for lanes. All but trine::approx give
+// the same bits in every mode.
 #pragma once
 
 #include <trine/core/hide_macros.inc>
 
+#include <trine/lanes/approx.hpp>
+#include <trine/lanes/complex.hpp>
+#include <trine/lanes/functions.hpp>
+#include <trine/lanes/gather.hpp>
+#include <trine/lanes/random.hpp>
+#include <trine/lanes/select.hpp>
 #include <trine/math/atomic.hpp>
 #include <trine/math/complex.hpp>
 #include <trine/math/complex_functions.hpp>
@@ -18,7 +25,6 @@
 #include <trine/math/inverse_trig.hpp>
 #include <trine/math/log.hpp>
 #include <trine/math/pow.hpp>
-#include <trine/math/random.hpp>
 #include <trine/math/remainder.hpp>
 #include <trine/math/root.hpp>
 #include <trine/math/rounding.hpp>

@@ -14,6 +14,7 @@
 #include <trine/algorithm/reduce_rows.hpp>
 #include <trine/algorithm/scan.hpp>
 #include <trine/argument/around.hpp>
+#include <trine/argument/around_lanes.hpp>
 #include <trine/argument/bundle.hpp>
 #include <trine/argument/elements.hpp>
 #include <trine/argument/indices.hpp>

@@ -25,7 +25,9 @@ namespace {
 constexpr const char* usual_causes =
     "The usual causes are: a std:: or CUDA math function in place of trine::math; a library "
     "function that has no GPU form, such as std::sort; a race, or a floating-point atomic; an out "
-    "element that is not assigned; a routine that changes what it has captured; a flag that "
+    "element that is not assigned; a routine that changes what it has captured; under "
+    "in_lanes, a result that depends on other lanes, as after an update that is not under select; "
+    "trine::approx; a flag that "
     "overrides Trine's, such as -ffp-contract=fast or --use_fast_math; a compiler's bug.";
 
 // Private host memory with the layout of a region. It starts as zeros.

@@ -1,7 +1,7 @@
 // The float sum's inner loop, by hand. The compiler's shuffles for groups of four take up to twice
 // as long.
+#include <trine/core/cpu_target.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
-#include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/tree.hpp>
 
 #if TRINE_X86_TARGETS

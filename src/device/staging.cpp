@@ -5,8 +5,8 @@
 #include <deque>
 #include <utility>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
-#include <trine/launch/cpu/target.hpp>
 
 #if TRINE_X86_TARGETS
 #include <emmintrin.h>

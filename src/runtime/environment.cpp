@@ -104,10 +104,12 @@ Environment read_environment() {
   return result;
 }
 
+bool is_reference_run() {
+  return environment().compare != Compare::Off && ReferenceRun::is_active();
+}
+
 CpuTarget cpu_target() {
-  const Environment& settings = environment();
-  const bool is_reference = settings.compare != Compare::Off && ReferenceRun::is_active();
-  return is_reference ? CpuTarget::Baseline : settings.cpu_target;
+  return is_reference_run() ? CpuTarget::Baseline : environment().cpu_target;
 }
 
 std::string_view name_of(CpuTarget target) {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/core/mode.hpp>
-#include <trine/launch/cpu/target.hpp>
 
 namespace trine::detail {
 

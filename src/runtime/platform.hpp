@@ -7,8 +7,8 @@
 #include <memory>
 #include <optional>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/core/shape.hpp>
-#include <trine/launch/cpu/target.hpp>
 
 namespace trine::detail {
 

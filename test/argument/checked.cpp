@@ -17,6 +17,13 @@ struct Read {
   TRINE_HD float operator()(Index i, View<const float, 2> grid) const { return grid(i, column); }
 };
 
+struct ReadLast {
+  Index last;
+  TRINE_HD auto operator()(auto i, View<const float> t) const {
+    return t[trine::select(i == 36, last, 0)];
+  }
+};
+
 struct StoreIfPositive {
   TRINE_HD void operator()(float x, float& y) const {
     if (x > 0) y = 2 * x;
@@ -46,4 +53,16 @@ TEST_MODES("a missed store shows as poison, unless the output is also an input")
   CHECK((y[0] == 2 && std::isnan(y[1])));
   trine::for_each(mode, StoreIfPositive{}, x, out(x));
   CHECK(x == std::vector<float>{2, -1});
+}
+
+TEST_MODES("a gather is checked in each lane") {
+  const Array<float> table(5, "table");
+  Array<float> y(37);
+  const auto gather = [&](Index last) {
+    trine::transform(mode, trine::in_lanes(ReadLast{last}), indices(37), trine::whole(table),
+                     out(y));
+    trine::wait(mode);
+  };
+  CHECK_ERROR(OutOfRange, "index 5 is outside Array \"table\"", gather(5));
+  gather(4);
 }

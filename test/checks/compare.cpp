@@ -198,3 +198,19 @@ TEST_CASE("a device_span is compared") {
               trine::transform(gpu, Slip{2}, span, out(span)));
   CHECK_ERROR(InvalidArgument, "device_span", trine::sum(trine::Mode::SingleCpu, Slip{-1}, span));
 }
+
+TEST_CPU_MODES("a routine that depends on its neighbouring lanes is found") {
+  std::vector<int> x(100000, 9);
+  x[50001] = 1;
+  const auto halve = [&](bool guarded) {
+    std::vector<int> y(x.size());
+    const auto routine = [guarded](auto n) {
+      while (trine::any(n > 1)) n = trine::select(n > 1 || !guarded, n / 2, n);
+      return n;
+    };
+    trine::transform(mode, trine::in_lanes(routine), x, out(y));
+    return y;
+  };
+  CHECK(halve(true) == std::vector(x.size(), 1));
+  CHECK_ERROR(DifferentBits, "other lanes", halve(false));
+}

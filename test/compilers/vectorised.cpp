@@ -39,8 +39,8 @@ PREDICATE(isnan)
 PREDICATE(isinf)
 PREDICATE(isfinite)
 
-    template <class F>
-    struct Bare {
+template <class F>
+struct Bare {
   template <class T>
   TRINE_HD TRINE_CALLS_ROUTINE T operator()(T x, T y, T z) const {
     return Function<F>{}(x, y, z);

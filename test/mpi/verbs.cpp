@@ -30,6 +30,10 @@ struct Draw {
   }
 };
 
+struct Slope {
+  TRINE_HD auto operator()(auto i, auto u) const { return i * (u(2) - u(-1)); }
+};
+
 // The same rows of `problem` as one rank has them. Its slice may cut the first axis too.
 template <int Rank>
 void check_stencil(const trine::mpi::Executor& ranks, const Partition& parents,
@@ -179,6 +183,18 @@ TEST_MODES("windows reach across ranks for any cuts, radius, edge and slice") {
   const auto ranks = mixed(mode);
   check_random_stencils<1>(ranks);
   check_random_stencils<2>(ranks);
+}
+
+TEST_MODES("lanes get global indices, and their windows reach across ranks") {
+  const auto ranks = mixed(mode);
+  support::Random random(6);
+  const auto all = support::random_vector<int>(1001, 0, 99);
+  const Partition rows = uneven(ranks, 1001, random);
+  Index expected = 0;
+  for (Index i = 0; i < 1001; ++i) expected += i * (all[(i + 2) % 1001] - all[(i + 1000) % 1001]);
+  const auto own = own_rows(rows, all);
+  CHECK(trine::sum(rows, trine::in_lanes(Slope{}), trine::indices(1001),
+                   trine::around(own, 2, trine::Edge::Wrap)) == expected);
 }
 
 TEST_MODES("a neighbour gets the final values of a slow fill") {

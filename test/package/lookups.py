@@ -60,7 +60,9 @@ def free_functions(node: Node, namespace: str = "") -> dict[str, tuple[str, str]
     """The namespace and the name of each function outside a class, by its address."""
     functions = {}
     for child in node.children:
-        if child.kind == "NamespaceDecl":
+        if child.kind == "TranslationUnitDecl":
+            functions |= free_functions(child)
+        elif child.kind == "NamespaceDecl":
             inner = namespace if child.text.endswith(" inline") else child.declared_name()
             functions |= free_functions(child, inner)
         elif child.kind in ("FunctionDecl", "FunctionTemplateDecl") and namespace:

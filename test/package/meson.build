@@ -45,3 +45,16 @@ foreach name, suites : outside_tests
     timeout: 900,
   )
 endforeach
+
+# These have slow cases, such as those that build the library again.
+foreach name : ['install', 'portability', 'subproject']
+  test(
+    f'@name@ long',
+    python,
+    args: files('test_' + name + '.py'),
+    env: outside_env + {'OUTSIDE_LONG': '1'},
+    depends: libraries,
+    suite: ['outside', 'long'],
+    timeout: 0,
+  )
+endforeach

@@ -5,7 +5,7 @@ import shutil
 import unittest
 
 from toolbox import (ARCHITECTURE, CXX, NVCC, PROGRAMS, REQUIRE_GPU, AppTestCase, Installation, attempt,
-                     fields, installed, main, needs, needs_cuda, new_folder, repository, run)
+                     fields, installed, main, needs, needs_cuda, new_folder, repository, run, slow)
 
 LIBRARY_ONLY = ["-Dtests=false", "-Dsamples=false", "-Dmpi=disabled", "-Doptimization=0"]
 
@@ -49,10 +49,12 @@ class PkgConfig(AppTestCase):
         self.build_and_run(installed(), NVCC)
 
     @needs("git")
+    @slow
     def test_static_archive_without_cuda(self):
         self.build_and_run(from_archive("static", "disabled"), CXX)
 
     @needs("git")
+    @slow
     def test_shared_archive(self):
         trine = from_archive("shared", "enabled" if NVCC else "disabled")
         self.assertEqual(list(trine.libdir.glob("*.a")), [])
@@ -80,6 +82,7 @@ class CMake(AppTestCase):
         self.build_and_run(installed(), cuda=bool(NVCC))
 
     @needs("git")
+    @slow
     def test_moved_prefix_without_cuda(self):
         self.build_and_run(from_archive("static", "disabled"), cuda=False)
 
@@ -116,11 +119,13 @@ class Info(unittest.TestCase):
             self.assertEqual(report["parallel-gpu"], "available")
 
     @needs("git")
+    @slow
     def test_static_without_cuda(self):
         report = self.check_report(from_archive("static", "disabled"))
         self.assertIn("built without CUDA", report["parallel-gpu"])
 
     @needs("git")
+    @slow
     def test_shared(self):
         self.check_report(from_archive("shared", "enabled" if NVCC else "disabled"))
 

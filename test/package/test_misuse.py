@@ -121,6 +121,26 @@ class Routines(CompileTestCase):
             self.assertIn("calling a __host__ function", errors[0])
 
 
+class Lanes(CompileTestCase):
+    def test_each_mistake_gives_one_message(self):
+        plain = "x, trine::out(y)"
+        mistakes = {
+            "on which if, while and ?: cannot branch": ("F x", "if (x < 0) x = 0; return x;", plain),
+            "Write trine::cast<To>(x)": ("F x", "return float(x);", plain),
+            "must be a template that takes lanes": ("float x", "return x;", plain),
+            "For rows, pass indices(n)": ("F r", "return r[0];", "trine::rows(trine::shaped(x, 1, 1)), trine::out(y)"),
+            "a Random has one stream": ("F i", "return trine::Random(1, i).uniform();", "trine::indices(1), trine::out(y)"),
+        }
+        text = "#include <trine/trine.hpp>\n#include <vector>\nstd::vector<float> x, y;\n"
+        for number, (parameter, body, arguments) in enumerate(mistakes.values()):
+            text += f"struct R{number} {{ template <class F = int> auto operator()({parameter}) const {{ {body} }} }};\n"
+            text += f"void f{number}(trine::Mode m) {{ trine::transform(m, trine::in_lanes(R{number}{{}}), {arguments}); }}\n"
+        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", source(text))
+        self.assertEqual(len(errors), len(mistakes), errors)
+        for message in mistakes:
+            self.assertIn(message, "\n".join(errors))
+
+
 class StartValues(unittest.TestCase):
     def test_only_those_that_narrow_warn(self):
         narrowing = [

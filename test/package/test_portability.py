@@ -6,7 +6,7 @@ import re
 import unittest
 from pathlib import Path
 
-from toolbox import (CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, installed, main, needs, new_folder, run)
+from toolbox import (CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, installed, main, needs, new_folder, run, slow)
 
 MINGW = "x86_64-w64-mingw32-g++-posix"
 ARM = "aarch64-linux-gnu-g++"
@@ -53,6 +53,7 @@ def cross_flags():
 
 
 class Headers(unittest.TestCase):
+    @slow
     def test_each_compiles_alone(self):
         flags = [*installed().host_flags(), *MPI_FLAGS, *WARNINGS, "-fsyntax-only"]
         for header in public_headers(mpi=MPI_FLAGS):
@@ -75,6 +76,7 @@ class Windows(unittest.TestCase):
         user = file_including([*public_headers(mpi=False), PROGRAMS / "loops.cpp"], WINDOWS_PRELUDE)
         run(MINGW, *cross_flags(), *WARNINGS, "-O2", "-c", user, "-o", user.with_suffix(".o"))
 
+    @slow
     def test_portable_sources(self):
         sources = portable_sources()
         self.assertTrue(sources)
@@ -99,6 +101,7 @@ class SameBits(unittest.TestCase):
         cases = ["--test-case-exclude=[parallel-cpu]*"] if emulator else []
         run(*emulator, folder / "checksum", *cases, env={**installed().env, "TRINE_REQUIRE_GPU": "0"})
 
+    @slow
     @needs("clang++")
     @unittest.skipUnless(platform.machine() == "x86_64", "not an x86-64 machine")
     def test_clang(self):
@@ -107,6 +110,7 @@ class SameBits(unittest.TestCase):
         self.check("clang++", installed().host_flags(), libraries, [], square_roots)
 
     @needs(ARM, "qemu-aarch64")
+    @slow
     def test_aarch64_with_neon(self):
         folder = new_folder()
         run(ARM, *cross_flags(), "-DFMT_HEADER_ONLY", "-I", SOURCE / "src", "-c", *portable_sources(), cwd=folder)

@@ -2,7 +2,7 @@
 
 import shutil
 
-from toolbox import NVCC, PROGRAMS, AppTestCase, main, needs, needs_cuda, new_folder, repository, run
+from toolbox import NVCC, PROGRAMS, AppTestCase, main, needs, needs_cuda, new_folder, repository, run, slow
 
 WRAP = """\
 [wrap-git]
@@ -25,10 +25,12 @@ class Subproject(AppTestCase):
         run("ninja", "-C", project / "build")
         return project / "build"
 
+    @slow
     def test_without_cuda(self):
         self.check_app(self.build("disabled") / "app")
 
     @needs_cuda
+    @slow
     def test_with_cuda(self):
         build = self.build("enabled")
         self.check_app(build / "app")

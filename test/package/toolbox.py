@@ -23,6 +23,7 @@ WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Werror"]
 _scratch = tempfile.TemporaryDirectory(prefix="trine-")
 
 needs_cuda = unittest.skipUnless(NVCC, "this build has no CUDA")
+slow = unittest.skipUnless(os.environ.get("OUTSIDE_LONG"), "it takes minutes; ./dev long runs it")
 
 
 def needs(*programs):

@@ -7,6 +7,7 @@
 #include <trine/argument/into.hpp>
 #include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
+#include <trine/lanes/select.hpp>
 #include <trine/launch/jobs/loop.hpp>
 
 namespace trine {
@@ -15,7 +16,7 @@ namespace detail {
 struct AssignResult {
   template <class Result, class Target>
   TRINE_HD TRINE_INLINE static void finish(const Result& result, Target& target) {
-    target = detail::convert<Target>(result);
+    target = trine::cast<Target>(result);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <trine/argument/position.hpp>
 #include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
+#include <trine/lanes/map.hpp>
 #include <trine/launch/jobs/reduce.hpp>
 #include <trine/order/accumulator.hpp>
 #include <trine/order/operators.hpp>
@@ -28,8 +29,13 @@ inline constexpr bool is_compound<Extremum<T>> = is_compound<T>;
 
 struct WithPosition {
   template <class T>
-  TRINE_HD TRINE_INLINE static Extremum<T> finish(const T& value, Index position) {
+  TRINE_HD TRINE_INLINE Extremum<T> operator()(const T& value, Index position) const {
     return {value, position};
+  }
+
+  template <class Values, class Positions>
+  TRINE_HD TRINE_INLINE static auto finish(const Values& values, const Positions& positions) {
+    return lanes::map(WithPosition{}, values, positions);
   }
 };
 

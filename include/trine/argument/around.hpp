@@ -58,12 +58,12 @@ struct Neighbourhood : DebugGuard {
   }
 
   // `at` is `offsets` away from the centre. A constant offset leaves selections that a loop can
-  // hoist.
-  [[nodiscard]] TRINE_HD TRINE_INLINE T read_near_edge(Index (&at)[Rank],
-                                                       const Index (&offsets)[Rank],
-                                                       const Position& centre) const {
+  // hoist. Sets `outside` if the edge rule applies.
+  [[nodiscard]] TRINE_HD TRINE_INLINE const T* address_near_edge(Index (&at)[Rank],
+                                                                 const Index (&offsets)[Rank],
+                                                                 const Position& centre,
+                                                                 bool& outside) const {
     const T* rows = data;
-    bool outside = false;
     TRINE_UNROLL
     for (int axis = 0; axis < Rank; ++axis) {
       if (offsets[axis] == 0 || (axis + 1 < Rank ? centre.inner_line : centre.inner_column))
@@ -80,7 +80,14 @@ struct Neighbourhood : DebugGuard {
         rows = at[0] >= extents[0] ? after : rows;
       }
     }
-    const T value = *address(rows, at);
+    return address(rows, at);
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE T read_near_edge(Index (&at)[Rank],
+                                                       const Index (&offsets)[Rank],
+                                                       const Position& centre) const {
+    bool outside = false;
+    const T value = *address_near_edge(at, offsets, centre, outside);
     return (outside & has_constant) ? constant : value;
   }
 };

@@ -90,6 +90,11 @@ concept EdgeCursor = requires(const C& cursor, Box& interior) { cursor.narrow(in
 template <class C>
 concept CheckingCursor = requires(const C& cursor, typename C::Item& item) { cursor.admits(item); };
 
+// Gives every element the same, so under in_lanes it stays as it is. A cursor that does not must
+// have a LaneForm; see lanes.hpp.
+template <class C>
+concept UniformCursor = C::uniform;
+
 enum class AddressUse {
   Leading,  // of a neighbour that this position is the first to read
   Input,    // of the position's own element, which is read in order

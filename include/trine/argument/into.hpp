@@ -13,6 +13,7 @@ namespace detail {
 template <class T>
 struct OutcomeCursor : CursorBase {
   static constexpr int arity = 0;
+  static constexpr bool uniform = true;
 };
 
 // Receives the result of a whole call; see Job::conclude.

@@ -33,6 +33,7 @@ template <std::size_t... Nth, Cursor... Cursors>
 struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   static constexpr int arity = (0 + ... + Cursors::arity);
   static constexpr AccessPattern pattern = (AccessPattern{} + ... + Cursors::pattern);
+  static constexpr bool uniform = (... && UniformCursor<Cursors>);
 
   using Item = Tuple<typename Cursors::Item...>;
   template <int Count>

@@ -103,7 +103,7 @@ struct PerBlock : ArgumentBase {
 // indices(...) gives a block call its shape and the routine nothing: the block knows where it is.
 template <int Rank>
 struct PerBlock<Indices<Rank>> : ArgumentBase {
-  struct NoValue : CursorBase {
+  struct EmptyCursor : CursorBase {
     static constexpr int arity = 0;
   };
   static constexpr int rank = Rank;
@@ -111,7 +111,7 @@ struct PerBlock<Indices<Rank>> : ArgumentBase {
   Indices<Rank> argument;
 
   void declare(Declaration& declaration) const { argument.declare(declaration); }
-  NoValue bind(Binder& /*binder*/) const { return {}; }
+  EmptyCursor bind(Binder& /*binder*/) const { return {}; }
 };
 
 template <Argument A>

@@ -11,6 +11,8 @@ namespace trine::detail {
 
 template <class T>
 struct ValueCursor : CursorBase {
+  static constexpr bool uniform = true;
+
   T value;
 
   template <int K>

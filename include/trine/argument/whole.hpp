@@ -15,6 +15,7 @@ struct WholeCursor : CursorBase {
   static constexpr AccessPattern pattern{.streams = any_streams,
                                          .independent = std::is_const_v<Element>,
                                          .stores_compounds = !std::is_const_v<Element>};
+  static constexpr bool uniform = std::is_const_v<Element>;
   using Item = View<Element, Rank>;
 
   Item view;

@@ -34,6 +34,13 @@
 #define TRINE_UNROLL
 #endif
 
+// Whether clang compiles this pass, which is for the host.
+#if defined(__clang__) && !TRINE_DEVICE_PASS
+#define TRINE_CLANG 1
+#else
+#define TRINE_CLANG 0
+#endif
+
 // A function that must take on its caller's vector target.
 #if defined(__GNUC__)
 #define TRINE_INLINE inline __attribute__((always_inline))

@@ -82,6 +82,19 @@ struct WithLast {
   }
 };
 
+// What in_lanes makes. Whatever does not run lanes calls it as it would the routine.
+template <class Routine>
+struct InLanes {
+  Routine routine;
+
+  TRINE_ONE_SIDED
+  template <class... Values>
+    requires std::is_invocable_v<const Routine&, Values&...>
+  TRINE_HD TRINE_INLINE auto operator()(Values&&... values) const {
+    return routine(values...);
+  }
+};
+
 // A routine for the CPU loops. A small one is copied, so that the loop knows that no store changes
 // its captures; any other is referred to.
 template <class Routine>
@@ -92,6 +105,8 @@ class HostRoutine {
 
  public:
   explicit HostRoutine(const Routine& routine) : routine_(routine) {}
+
+  [[nodiscard]] const Routine& get() const { return routine_; }
 
   TRINE_ONE_SIDED
   template <class... Values>
@@ -124,6 +139,11 @@ template <class Host, class Device>
 auto on_host(const Twin<Host, Device>& routine) {
   return detail::on_host(routine.host);
 }
+template <class Routine>
+auto on_host(const InLanes<Routine>& wrapped) {
+  auto host = detail::on_host(wrapped.routine);
+  return InLanes<decltype(host)>{host};
+}
 template <class Rule, class Routine>
 auto on_host(const Adapted<Rule, Routine>& adapted) {
   return detail::adapt(adapted.rule, detail::on_host(adapted.routine));
@@ -140,6 +160,10 @@ template <class Host, class Device>
 decltype(auto) on_device(const Twin<Host, Device>& routine) {
   return detail::on_device(routine.device);
 }
+template <class Routine>
+decltype(auto) on_device(const InLanes<Routine>& wrapped) {
+  return detail::on_device(wrapped.routine);
+}
 template <class Rule, class Routine>
 auto on_device(const Adapted<Rule, Routine>& adapted) {
   return detail::adapt(adapted.rule, detail::on_device(adapted.routine));
@@ -149,7 +173,21 @@ template <class Routine>
 using DeviceRoutine =
     std::remove_cvref_t<decltype(detail::on_device(std::declval<const Routine&>()))>;
 
+// Whether the CPU gives lanes to a routine.
+template <class Routine>
+inline constexpr bool takes_lanes = false;
+template <class Routine>
+inline constexpr bool takes_lanes<InLanes<Routine>> = true;
+template <class Step, class Routine>
+inline constexpr bool takes_lanes<Adapted<WithLast<Step>, Routine>> = takes_lanes<Routine>;
+
 }  // namespace detail
+
+// On the CPU, the routine receives Lanes for whatever differs from element to element.
+template <class Routine>
+detail::InLanes<Routine> in_lanes(const Routine& routine) {
+  return {routine};
+}
 
 // An existing TRINE_HD function as a routine.
 template <auto Function>

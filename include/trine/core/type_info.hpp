@@ -28,6 +28,8 @@ template <class Routine>
 inline constexpr const char* routine_name = naming::signature_with<Routine>();
 template <class Host, class Device>
 inline constexpr const char* routine_name<Twin<Host, Device>> = routine_name<Host>;
+template <class Routine>
+inline constexpr const char* routine_name<InLanes<Routine>> = routine_name<Routine>;
 template <class Rule, class Routine>
 inline constexpr const char* routine_name<Adapted<Rule, Routine>> = routine_name<Routine>;
 

@@ -8,8 +8,20 @@
 #include <trine/core/shape.hpp>
 
 namespace trine {
+
+template <class T, int Rank>
+class View;
+
 namespace detail {
+
 struct ViewAccess;
+
+// lanes/gather.hpp defines these.
+template <class T>
+inline constexpr bool is_lane_index = false;
+template <class T, int Rank, class... Indices>
+TRINE_HD TRINE_INLINE auto gather_from(const View<T, Rank>& view, const Indices&... indices);
+
 }  // namespace detail
 
 // Row-major elements that something else owns. The last axis is contiguous.
@@ -70,6 +82,19 @@ class View : private detail::DebugGuard {
       }
     }
     return data_[i];
+  }
+
+  // With lanes for an index, these two read an element for each lane.
+  template <class... Indices>
+    requires(sizeof...(Indices) == Rank && (... || detail::is_lane_index<Indices>))
+  TRINE_HD TRINE_INLINE auto operator()(const Indices&... indices) const {
+    return detail::gather_from(*this, indices...);
+  }
+
+  template <class Position>
+    requires detail::is_lane_index<Position>
+  TRINE_HD TRINE_INLINE auto operator[](const Position& position) const {
+    return detail::gather_from(*this, position);
   }
 
   [[nodiscard]] TRINE_HD constexpr T* data() const { return data_; }

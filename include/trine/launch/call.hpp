@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <trine/argument/bundle.hpp>
+#include <trine/argument/lanes.hpp>
 #include <trine/argument/outputs_check.hpp>
 #include <trine/argument/pack.hpp>
 #include <trine/argument/value.hpp>
@@ -37,6 +38,35 @@ using SignatureOf = Signature<Routine, GivenBy<typename ArgumentPack<Arguments..
 template <class Routine, Argument... Arguments>
 using ResultOf = typename SignatureOf<Routine, Arguments...>::Result;
 
+template <class Routine, class Form, int... K>
+consteval bool fits_lanes(std::integer_sequence<int, K...> /*values*/) {
+  using Pack = typename Form::Pack;
+  return std::is_invocable_v<const Routine&, decltype(Form::template give<K>(
+                                                 std::declval<const Pack&>(),
+                                                 std::declval<typename Form::Item&>()))&...>;
+}
+
+// What in_lanes asks of a call that is otherwise sound.
+template <class Routine, class Pack>
+consteval bool lanes_are_sound() {
+  using Form = LanePack<typename Pack::Cursors, lanes::baseline_count, Pack::rank>;
+  static_assert(Form::exists,
+                "Trine: in_lanes takes x, out(x), inout(x), indices, around, whole(x) and plain "
+                "values, with elements that have a default constructor. For rows, pass indices(n) "
+                "and gather from whole(x); pass the members of a bundle one by one; and scatter "
+                "to inout(whole(x)) in a call without in_lanes");
+  if constexpr (Form::exists && !TRINE_DEVICE_PASS) {
+    constexpr bool fits =
+        detail::fits_lanes<Routine, Form>(lanes::Sequence<Pack::Cursors::arity>{});
+    static_assert(
+        fits,
+        "Trine: under in_lanes the routine must be a template that takes lanes too. Write "
+        "template <class F> F operator()(F x) const, or give its parameters as auto");
+    return fits;
+  }
+  return Form::exists;
+}
+
 // Gives the one compile-time message for a call that cannot work. A verb goes on only if it is
 // true.
 template <class Routine, Argument... Arguments>
@@ -58,7 +88,11 @@ consteval bool call_is_sound() {
   }
   static_assert(!fits || has_shape,
                 "Trine: no argument gives the call a shape; pass data or indices(n)");
-  return is_object && fits && has_shape;
+  if constexpr (takes_lanes<Routine> && fits && has_shape) {
+    return detail::lanes_are_sound<Routine, ArgumentPack<Arguments...>>();
+  } else {
+    return is_object && fits && has_shape;
+  }
 }
 
 inline namespace TRINE_COMPILER_NAMESPACE {

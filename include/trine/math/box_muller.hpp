@@ -52,7 +52,7 @@ TRINE_HD TRINE_INLINE T gaussian_radius(T u) {
   return math::sqrt(math::fma(halvings, log_of_4, 4 * atanh));
 }
 
-template <Real T>
+template <class T>
 struct NormalPair {
   T first;
   T second;

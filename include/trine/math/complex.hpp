@@ -11,6 +11,14 @@
 
 namespace trine::detail {
 
+// lanes/complex.hpp adds the lanes of these, and uses the shortcut.
+template <class T>
+inline constexpr bool is_complex_part = Real<T>;
+template <class T>
+concept ComplexPart = is_complex_part<T>;
+template <class Op>
+struct ComplexShortcut;
+
 // Matches std::complex<T> without the cost of including <complex>.
 template <class Other, class T>
 concept ComplexOf =
@@ -42,7 +50,7 @@ TRINE_HD TRINE_INLINE T larger_part(T x, T y) {
 namespace trine::math {
 
 // Has the layout of std::complex<T>, and converts to and from it.
-template <detail::Real T>
+template <detail::ComplexPart T>
 class Complex {
  public:
   using value_type = T;
@@ -121,6 +129,9 @@ class Complex {
   TRINE_HD TRINE_INLINE Complex& operator/=(T x) { return *this = *this / x; }
 
  private:
+  template <class Op>
+  friend struct detail::ComplexShortcut;
+
   static constexpr T infinity = detail::Format<T>::infinity;
 
   TRINE_HD TRINE_INLINE bool is_finite() const {

@@ -42,6 +42,26 @@ TRINE_HD TRINE_INLINE T log_hypot(T x, T y) {
   return blend(infinite, F::infinity, blend(size == 0, -F::infinity, result));
 }
 
+// exp(z), given the sine and cosine of its imaginary part.
+template <Real T>
+TRINE_HD TRINE_INLINE math::Complex<T> complex_exp(math::Complex<T> z, T sine, T cosine) {
+  const T x = z.real();
+  const T y = z.imag();
+  // e^x may overflow where its product with a sine does not, so a large one comes in two halves.
+  // Beside a subnormal sine even those may, and a factor of e^64 is split off first.
+  constexpr auto limit = static_cast<T>(0.69 * Format<T>::exponent_bias);
+  constexpr auto exp_of_64 = static_cast<T>(6.235149080811617e27);
+  const bool large = x > limit;
+  const bool huge = x > 2 * limit;
+  const T growth = math::exp(blend(large, (x - blend(huge, T{64}, T{0})) / 2, x));
+  const auto w = math::Complex<T>(growth * cosine, growth * sine) * blend(large, growth, T{1}) *
+                 blend(huge, exp_of_64, T{1});
+  const bool unbounded = math::isinf(x);
+  const bool no_angle = !math::isfinite(y);
+  const T imag = blend(unbounded & no_angle & (x < 0), T{0}, w.imag());
+  return {blend(unbounded & no_angle, growth, w.real()), blend(y == 0, y, imag)};
+}
+
 }  // namespace trine::detail
 
 namespace trine::math {
@@ -66,22 +86,7 @@ TRINE_HD TRINE_INLINE Complex<T> polar(T radius, T angle) {
 
 template <detail::Real T>
 TRINE_HD TRINE_INLINE Complex<T> exp(Complex<T> z) {
-  using detail::blend;
-  const T x = z.real();
-  const T y = z.imag();
-  // e^x may overflow where its product with a sine does not, so a large one comes in two halves.
-  // Beside a subnormal sine even those may, and a factor of e^64 is split off first.
-  constexpr auto limit = static_cast<T>(0.69 * detail::Format<T>::exponent_bias);
-  constexpr auto exp_of_64 = static_cast<T>(6.235149080811617e27);
-  const bool large = x > limit;
-  const bool huge = x > 2 * limit;
-  const T growth = math::exp(blend(large, (x - blend(huge, T{64}, T{0})) / 2, x));
-  const Complex<T> w =
-      math::polar(growth, y) * blend(large, growth, T{1}) * blend(huge, exp_of_64, T{1});
-  const bool unbounded = math::isinf(x);
-  const bool no_angle = !math::isfinite(y);
-  const T imag = blend(unbounded & no_angle & (x < 0), T{0}, w.imag());
-  return {blend(unbounded & no_angle, growth, w.real()), blend(y == 0, y, imag)};
+  return detail::complex_exp(z, math::sin(z.imag()), math::cos(z.imag()));
 }
 
 template <detail::Real T>

@@ -12,6 +12,14 @@ struct Level {
   }
 };
 
+struct Halvings {
+  template <class F>
+  TRINE_HD F operator()(F x) const {
+    while (trine::any(x > 1)) x = trine::select(x > 1, x / 2, x);
+    return trine::math::exp(x);
+  }
+};
+
 template <class T>
 void print_digest(const char* name) {
   constexpr auto mode = trine::Mode::SingleCpu;
@@ -21,7 +29,7 @@ void print_digest(const char* name) {
 
   std::uint64_t digest = 0;
   for (const double value : y) digest = digest * 1'000'003 + std::bit_cast<std::uint64_t>(value);
-  const double total = trine::sum(mode, y);
+  const double total = trine::sum(mode, y) + trine::sum(mode, trine::in_lanes(Halvings{}), x);
   const auto lowest = trine::arg_min(mode, y).index;
   std::printf("%s: %016" PRIx64 " %a %" PRId64 "\n", name, digest, total, lowest);
 }

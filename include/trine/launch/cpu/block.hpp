@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/launch/block_grid.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
-#include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/math/number.hpp>
 

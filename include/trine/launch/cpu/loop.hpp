@@ -6,10 +6,11 @@
 #include <type_traits>
 #include <utility>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/core/uninitialised.hpp>
 #include <trine/launch/body.hpp>
+#include <trine/launch/cpu/lanes.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
-#include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/threads.hpp>
 
 namespace trine::detail {
@@ -224,6 +225,12 @@ void sweep(const Body& body, Range positions, typename Body::Value* values = nul
       detail::run_lines(body, positions, values);
     }
   });
+}
+
+template <class Body>
+  requires takes_lanes<decltype(Body::routine)>
+void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
+  detail::sweep_lanes(body, positions, values);
 }
 
 template <class Body>

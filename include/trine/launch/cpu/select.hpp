@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstdint>
 
+#include <trine/core/cpu_target.hpp>
 #include <trine/launch/cpu/loop.hpp>
-#include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/turns.hpp>
 
 namespace trine::detail {

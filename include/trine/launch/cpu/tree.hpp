@@ -9,10 +9,10 @@
 
 #include <trine/argument/elements.hpp>
 #include <trine/argument/pack.hpp>
+#include <trine/core/cpu_target.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/launch/cpu/loop.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
-#include <trine/launch/cpu/target.hpp>
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/order/tree.hpp>
 

@@ -45,6 +45,9 @@ constexpr Index stretch_length(std::size_t item_bytes) { return item_bytes < 4 ?
 // A thread of a block takes this many steps at a time, between which its values stay in registers.
 inline constexpr int unrolled_steps = 8;
 
+// A line with fewer elements than this would leave most of these lanes spare.
+constexpr Index least_own_line(int lanes) { return lanes / 2; }
+
 // Reductions and scans
 
 // The values that are gathered before they are folded fill half of the first-level cache.

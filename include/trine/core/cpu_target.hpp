@@ -27,6 +27,9 @@ enum class CpuTarget { Baseline, Avx2, Avx512 };
 // The widest that this machine has, or the lower one that TRINE_CPU_TARGET names.
 CpuTarget cpu_target();
 
+// Whether this thread is making the run that TRINE_COMPARE compares a call with.
+bool is_reference_run();
+
 // Which loops are safe from a vectoriser that changes results. Any other compiler vectorises all.
 enum class SafeLoops {
   All,
@@ -41,17 +44,22 @@ inline constexpr SafeLoops safe_loops_over = is_compound<T> ? SafeLoops::None : 
 template <SafeLoops>
 struct Targets;
 
-#define TRINE_TARGET_FUNCTION(name, attributes)                  \
-  template <class Loop>                                          \
-  attributes TRINE_NOINLINE static auto name(const Loop& loop) { \
-    return loop();                                               \
+// run_NAME stays out of line, and call_NAME may be inlined into it.
+#define TRINE_TARGET_FUNCTION(name, attributes)                                   \
+  template <class Loop>                                                           \
+  attributes TRINE_NOINLINE static auto run_##name(const Loop& loop) {            \
+    return loop();                                                                \
+  }                                                                               \
+  template <class Routine, class... Values>                                       \
+  attributes static auto call_##name(const Routine& routine, Values&... values) { \
+    return routine(values...);                                                    \
   }
-#define TRINE_TARGETS(safe, options)                        \
-  template <>                                               \
-  struct Targets<SafeLoops::safe> {                         \
-    TRINE_TARGET_FUNCTION(run_baseline, options)            \
-    TRINE_TARGET_FUNCTION(run_avx2, TRINE_AVX2 options)     \
-    TRINE_TARGET_FUNCTION(run_avx512, TRINE_AVX512 options) \
+#define TRINE_TARGETS(safe, options)                    \
+  template <>                                           \
+  struct Targets<SafeLoops::safe> {                     \
+    TRINE_TARGET_FUNCTION(baseline, options)            \
+    TRINE_TARGET_FUNCTION(avx2, TRINE_AVX2 options)     \
+    TRINE_TARGET_FUNCTION(avx512, TRINE_AVX512 options) \
   };
 
 TRINE_TARGETS(All, TRINE_LOOP_OPTIONS())

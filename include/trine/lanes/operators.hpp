@@ -1,0 +1,172 @@
+// The operators of lanes. Each gives, in every lane, the type and the value of the scalar one.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <trine/lanes/map.hpp>
+#include <trine/lanes/type.hpp>
+#include <trine/math/divisor.hpp>
+
+namespace trine::detail::lanes {
+
+// The operators of any other type, such as a user's Vec3<F>, are its own.
+template <class T>
+inline constexpr bool is_operand = Number<T> || std::is_enum_v<T> || ComplexNumber<T>;
+template <class T>
+inline constexpr bool is_operand<math::Divisor<T>> = true;
+
+template <class Op, class A, class B>
+concept Operands = HasLanes<A, B> && is_operand<Scalar<A>> && is_operand<Scalar<B>> &&
+                   std::is_invocable_v<Op, const Scalar<A>&, const Scalar<B>&>;
+
+// What happens to the types of built-in operands.
+enum class Kind { Arithmetic, Shift, Comparison, Logical };
+
+// How an operator is applied to operands of other types. complex.hpp has faster ways.
+template <class Op, class T, class U>
+struct Apply {
+  template <class A, class B>
+  TRINE_HD TRINE_INLINE static auto to(const A& a, const B& b) {
+    return lanes::map(Op{}, a, b);
+  }
+};
+
+template <class Op, class A, class B>
+TRINE_HD TRINE_INLINE auto apply(const A& a, const B& b) {
+  using T = Scalar<A>;
+  using U = Scalar<B>;
+  constexpr int count = count_of<A, B>;
+  if constexpr (!std::is_arithmetic_v<T> || !std::is_arithmetic_v<U>) {
+    return Apply<Op, T, U>::to(a, b);
+  } else {
+    using Common = std::conditional_t<
+        Op::kind == Kind::Logical, bool,
+        std::conditional_t<Op::kind == Kind::Shift, decltype(+T{}), decltype(T{} + U{})>>;
+    const auto left = lanes::widen<Common, count>(a);
+    const auto right = lanes::widen<Common, count>(b);
+    if constexpr (Op::kind == Kind::Comparison && !ClangVectors<Common>) {
+      return lanes::map(Op{}, left, right);
+    } else {
+      return Op::on_chunks(left, right, Sequence<Lanes<Common, count>::chunk_count>{});
+    }
+  }
+}
+
+// `chunk` is what chunk K of the result is, given a.chunks[K] and b.chunks[K].
+#define TRINE_LANES_OPERATOR(Name, op, its_kind, chunk)                                       \
+  struct Name {                                                                               \
+    static constexpr Kind kind = Kind::its_kind;                                              \
+    template <class T, class U>                                                               \
+    TRINE_HD TRINE_INLINE auto operator()(const T& a, const U& b) const -> decltype(a op b) { \
+      return a op b;                                                                          \
+    }                                                                                         \
+    template <class T, int N, int... K>                                                       \
+    TRINE_HD TRINE_INLINE static auto on_chunks(const Lanes<T, N>& a, const Lanes<T, N>& b,   \
+                                                std::integer_sequence<int, K...>) {           \
+      Lanes<std::invoke_result_t<Name, T, T>, N> result;                                      \
+      (void(result.chunks[K] = (chunk)), ...);                                                \
+      return result;                                                                          \
+    }                                                                                         \
+  };                                                                                          \
+  template <class A, class B>                                                                 \
+    requires Operands<Name, A, B>                                                             \
+  TRINE_HD TRINE_INLINE auto operator op(const A& a, const B& b) {                            \
+    return lanes::apply<Name>(a, b);                                                          \
+  }
+
+#define TRINE_LANES_ARITHMETIC(Name, op, kind)                                 \
+  TRINE_LANES_OPERATOR(Name, op, kind, a.chunks[K] op b.chunks[K])             \
+  template <HasLanes A, class B>                                               \
+    requires Operands<Name, A, B>                                              \
+  TRINE_HD TRINE_INLINE A& operator op##=(A& a, const B& b) {                  \
+    return a = lanes::widen<Scalar<A>, count_of<A>>(lanes::apply<Name>(a, b)); \
+  }
+
+#if TRINE_CLANG
+#define TRINE_LANES_COMPARISON(Name, op) \
+  TRINE_LANES_OPERATOR(                  \
+      Name, op, Comparison,              \
+      __builtin_convertvector(a.chunks[K] op b.chunks[K], typename Mask<N>::Chunk))
+#else
+#define TRINE_LANES_COMPARISON(Name, op) \
+  TRINE_LANES_OPERATOR(Name, op, Comparison, a.chunks[K] op b.chunks[K])
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+TRINE_LANES_ARITHMETIC(Add, +, Arithmetic)
+TRINE_LANES_ARITHMETIC(Subtract, -, Arithmetic)
+TRINE_LANES_ARITHMETIC(Multiply, *, Arithmetic)
+TRINE_LANES_ARITHMETIC(Divide, /, Arithmetic)
+TRINE_LANES_ARITHMETIC(Modulo, %, Arithmetic)
+TRINE_LANES_ARITHMETIC(BitAnd, &, Arithmetic)
+TRINE_LANES_ARITHMETIC(BitOr, |, Arithmetic)
+TRINE_LANES_ARITHMETIC(BitXor, ^, Arithmetic)
+TRINE_LANES_ARITHMETIC(ShiftLeft, <<, Shift)
+TRINE_LANES_ARITHMETIC(ShiftRight, >>, Shift)
+TRINE_LANES_COMPARISON(Equal, ==)
+TRINE_LANES_COMPARISON(Unequal, !=)
+TRINE_LANES_COMPARISON(Below, <)
+TRINE_LANES_COMPARISON(NotAbove, <=)
+TRINE_LANES_COMPARISON(Above, >)
+TRINE_LANES_COMPARISON(NotBelow, >=)
+// Both sides are always evaluated.
+TRINE_LANES_OPERATOR(Both, &&, Logical, a.chunks[K] & b.chunks[K])
+TRINE_LANES_OPERATOR(Either, ||, Logical, a.chunks[K] | b.chunks[K])
+// NOLINTEND(bugprone-macro-parentheses)
+
+#undef TRINE_LANES_COMPARISON
+#undef TRINE_LANES_ARITHMETIC
+#undef TRINE_LANES_OPERATOR
+
+// These spare two masks the way through int.
+template <int N>
+TRINE_HD TRINE_INLINE Mask<N>& operator&=(Mask<N>& a, const Mask<N>& b) {
+  return a = a && b;
+}
+template <int N>
+TRINE_HD TRINE_INLINE Mask<N>& operator|=(Mask<N>& a, const Mask<N>& b) {
+  return a = a || b;
+}
+
+#define TRINE_LANES_PREFIX(Name, op, chunk_op)                                                     \
+  template <class T, int N, int... K>                                                              \
+  TRINE_HD TRINE_INLINE Lanes<T, N> Name(const Lanes<T, N>& a, std::integer_sequence<int, K...>) { \
+    Lanes<T, N> result;                                                                            \
+    (void(result.chunks[K] = chunk_op a.chunks[K]), ...);                                          \
+    return result;                                                                                 \
+  }                                                                                                \
+  template <class T, int N, class R = decltype(op std::declval<T>())>                              \
+  TRINE_HD TRINE_INLINE Lanes<R, N> operator op(const Lanes<T, N>& a) {                            \
+    return lanes::Name(lanes::widen<R, N>(a), Sequence<Lanes<R, N>::chunk_count>{});               \
+  }
+
+TRINE_LANES_PREFIX(keep, +, +)
+TRINE_LANES_PREFIX(negate, -, -)
+TRINE_LANES_PREFIX(complement, ~, ~)
+TRINE_LANES_PREFIX(deny, !, ~)
+
+#undef TRINE_LANES_PREFIX
+
+template <class T, int N>
+TRINE_HD TRINE_INLINE Lanes<T, N>& operator++(Lanes<T, N>& a) {
+  return a += 1;
+}
+template <class T, int N>
+TRINE_HD TRINE_INLINE Lanes<T, N>& operator--(Lanes<T, N>& a) {
+  return a -= 1;
+}
+template <class T, int N>
+TRINE_HD TRINE_INLINE Lanes<T, N> operator++(Lanes<T, N>& a, int) {  // NOLINT(cert-dcl21-cpp)
+  const Lanes<T, N> before = a;
+  ++a;
+  return before;
+}
+template <class T, int N>
+TRINE_HD TRINE_INLINE Lanes<T, N> operator--(Lanes<T, N>& a, int) {  // NOLINT(cert-dcl21-cpp)
+  const Lanes<T, N> before = a;
+  --a;
+  return before;
+}
+
+}  // namespace trine::detail::lanes

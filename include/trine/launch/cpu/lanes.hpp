@@ -1,0 +1,129 @@
+// The CPU loop of in_lanes, which calls the routine once for each group of neighbouring elements.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include <trine/argument/lanes.hpp>
+#include <trine/core/cpu_target.hpp>
+#include <trine/core/routine.hpp>
+#include <trine/launch/body.hpp>
+#include <trine/launch/cpu/tuning.hpp>
+
+namespace trine::detail {
+
+template <class Body, int N>
+using LanesOfBody = LanePack<decltype(Body::cursors), N, Body::rank>;
+
+// The user's routine, for N lanes. Once g++ has flattened a routine into a function that lacks
+// their target, it never inlines the lanes' instructions there.
+template <int N, class Routine>
+struct OnLanes {
+  const Routine& routine;
+
+  TRINE_ONE_SIDED
+  template <class... Values>
+  TRINE_HD TRINE_INLINE TRINE_FLATTEN auto operator()(Values&... values) const {
+    using Target = TargetsFor<SafeLoops::DoWhile>;
+    if constexpr (TRINE_GCC == 0) {
+      return routine(values...);
+    } else if constexpr (N == lanes::avx512_count) {
+      return Target::call_avx512(routine, values...);
+    } else if constexpr (N == lanes::avx2_count) {
+      return Target::call_avx2(routine, values...);
+    } else {
+      return Target::call_baseline(routine, values...);
+    }
+  }
+};
+
+template <int N, class Routine>
+TRINE_INLINE OnLanes<N, Routine> on_lanes(const InLanes<HostRoutine<Routine>>& wrapped) {
+  return {wrapped.routine.get()};
+}
+
+template <int N, class Rule, class Routine>
+TRINE_INLINE auto on_lanes(const Adapted<Rule, Routine>& adapted) {
+  return detail::adapt(adapted.rule, detail::on_lanes<N>(adapted.routine));
+}
+
+// Runs one group. What the body gives, if anything, goes to values[0] to values[count - 1].
+template <int N, class Body>
+TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup& group,
+                                 [[maybe_unused]] typename Body::Value* values) {
+  using Form = LanesOfBody<Body, N>;
+  using T = typename Body::Value;
+  constexpr lanes::Sequence<Form::Pack::arity> each;
+  const auto routine = detail::on_lanes<N>(body.routine);
+  typename Form::Item item = Form::load(body.cursors, group);
+  if constexpr (std::is_void_v<T>) {
+    Form::apply(body.cursors, routine, item, each);
+  } else {
+    const auto given = lanes::widen<T, N>(Form::apply(body.cursors, routine, item, each));
+    Uninitialised<T, N> room;
+    lanes::store(given, group.count == N ? values : room.values);
+    if (group.count < N) [[unlikely]]
+      __builtin_memcpy(static_cast<void*>(values), room.values,
+                       sizeof(T) * static_cast<unsigned>(group.count));
+  }
+  Form::store(body.cursors, group, item);
+}
+
+// A group has `most` elements at most.
+template <int N, class Body>
+TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Value* values,
+                            Index most) {
+  constexpr int last = Body::rank - 1;
+  const auto& domain = body.domain;
+  // Short lines share their groups, which are then slower to load.
+  const bool spans_lines = domain.extents[last] < cpu_tuning::least_own_line(N);
+  Position position = domain.locate(positions.first);
+  for (Index done = 0; done < positions.size();) {
+    const Index on_line = domain.extents[last] - position.at[last];
+    const Index count = lesser(lesser(most, positions.size() - done), spans_lines ? most : on_line);
+    LaneGroup group{position, static_cast<int>(count), count == N && on_line >= N, Body::rank,
+                    domain.extents};
+    if constexpr (Body::has_edges) {
+      group.first.interior = group.straight && domain.is_interior(position) &&
+                             position.at[last] + N <= domain.interior.axes[last].last;
+    }
+    if constexpr (std::is_void_v<typename Body::Value>) {
+      detail::run_lane_group<N>(body, group, values);
+    } else {
+      detail::run_lane_group<N>(body, group, values + done);
+    }
+    done += count;
+    position.at[last] += count;
+    domain.carry(position);
+  }
+}
+
+template <int N, class Body>
+void run_lanes_on_target(const Body& body, Range positions, typename Body::Value* values,
+                         Index most = N) {
+  lanes::run_on_target<N>([&] {
+    using Local =
+        std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, const Body, const Body&>;
+    Local local = body;
+    detail::run_lanes<N>(local, positions, values, most);
+  });
+}
+
+// As `sweep`. TRINE_COMPARE's run gives each element all the lanes, so it has no neighbours.
+template <class Body>
+void sweep_lanes([[maybe_unused]] const Body& body, [[maybe_unused]] Range positions,
+                 [[maybe_unused]] typename Body::Value* values) {
+  if constexpr (!TRINE_DEVICE_PASS && sizeof(Body) > 0) {
+    if constexpr (TRINE_X86_TARGETS) {
+      const CpuTarget target = cpu_target();
+      if (target == CpuTarget::Avx512)
+        return detail::run_lanes_on_target<lanes::avx512_count>(body, positions, values);
+      if (target == CpuTarget::Avx2)
+        return detail::run_lanes_on_target<lanes::avx2_count>(body, positions, values);
+    }
+    detail::run_lanes_on_target<lanes::baseline_count>(
+        body, positions, values, is_reference_run() ? 1 : lanes::baseline_count);
+  }
+}
+
+}  // namespace trine::detail
