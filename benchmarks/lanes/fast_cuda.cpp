@@ -14,7 +14,8 @@ __global__ void sum_pairs(const float* x, const float* y, const float* z, const 
   const unsigned i = blockIdx.x * threads + threadIdx.x;
   const float own_x = x[i], own_y = y[i], own_z = z[i];
   float total = 0;
-  for (int k = 0; k < count; ++k) total += pair_term(sites[k], own_x, own_y, own_z);
+  for (int k = 0; k < count; ++k)
+    total += pair_term(sites[k], pull_of(sites[k]), own_x, own_y, own_z);
   energy[i] = total;
 }
 

@@ -86,13 +86,20 @@ PEERS_HD inline void kick(const Atoms& a, std::int64_t i) {
   }
 }
 
+struct Pull {
+  float range, strength;
+};
+
+PEERS_HD inline Pull pull_of(const Site& s) {
+  return {s.kind == 0 ? 4.0F : 2.0F, s.kind == 2 ? -s.charge : s.charge};
+}
+
 // What one site adds to the energy at a point. Each file builds it with its own flags.
-PEERS_HD static inline float pair_term(const Site& s, float x, float y, float z) {
+PEERS_HD static inline float pair_term(const Site& s, Pull pull, float x, float y, float z) {
   const float dx = x - s.x, dy = y - s.y, dz = z - s.z;
   const float d = sqrtf(dx * dx + dy * dy + dz * dz);
-  const float range = s.kind == 0 ? 4.0F : 2.0F, strength = s.kind == 2 ? -s.charge : s.charge;
-  const float field = strength / d;
-  return d < s.radius ? 70 * (s.radius - d) : (d < range ? field : 0.0F);
+  const float field = (d < pull.range ? pull.strength : 0.0F) / d;
+  return d < s.radius ? 70 * (s.radius - d) : field;
 }
 
 }  // namespace peers

@@ -17,7 +17,7 @@ struct PairSum {
     F total = 0.0F;
     for (const peers::Site s : sites) {
       const F dx = x - s.x, dy = y - s.y, dz = z - s.z;
-      const float range = s.kind == 0 ? 4.0F : 2.0F, strength = s.kind == 2 ? -s.charge : s.charge;
+      const auto [range, strength] = peers::pull_of(s);
       F d, field;
       if constexpr (Approximate) {
         const F square = m::fma(dx, dx, m::fma(dy, dy, dz * dz));

@@ -1,5 +1,7 @@
 // Built twice: at -O3, and at -Ofast.
 #include <algorithm>
+#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "lanes/peers.hpp"
@@ -17,8 +19,9 @@ void pair_sum(const PairSum& work, bool parallel) {
     const float *x = &work.x[first], *y = &work.y[first], *z = &work.z[first];
     float total[width] = {};
     for (const Site s : work.sites) {
+      const Pull pull = pull_of(s);
 #pragma omp simd simdlen(16)
-      for (int i = 0; i < width; ++i) total[i] += pair_term(s, x[i], y[i], z[i]);
+      for (int i = 0; i < width; ++i) total[i] += pair_term(s, pull, x[i], y[i], z[i]);
     }
     std::copy_n(total, width, &work.energy[first]);
   }
@@ -28,19 +31,27 @@ void pair_sum(const PairSum& work, bool parallel) {
 
 namespace {
 
-// y[j] is the weighted sum of tap(k)[j], 64 columns at a time.
+#if defined(__AVX512F__)
+constexpr int lanes = 16;
+#else
+constexpr int lanes = 8;
+#endif
+using Vector = float __attribute__((vector_size(lanes * sizeof(float))));
+
+// y[j] is the weighted sum of tap(k)[j], four vectors at a time.
 template <class Tap>
 void convolve(In weights, int side, const Tap& tap, float* y) {
-  constexpr int width = 64;
-  for (int first = 0; first < side; first += width) {
-    float total[width] = {};
+  for (int first = 0; first < side; first += 4 * lanes) {
+    Vector total[4] = {};
     for (int k = 0; k < static_cast<int>(weights.size()); ++k) {
-      const float* x = tap(k) + first;
-      const float weight = weights[k];
-#pragma omp simd simdlen(16)
-      for (int j = 0; j < width; ++j) total[j] += weight * x[j];
+      const float* from = tap(k) + first;
+      for (Vector& sum : total) {
+        Vector x;
+        std::memcpy(&x, std::exchange(from, from + lanes), sizeof x);
+        sum += weights[k] * x;
+      }
     }
-    std::copy_n(total, width, y + first);
+    for (int v = 0; v < 4; ++v) std::memcpy(y + first + v * lanes, &total[v], sizeof(Vector));
   }
 }
 

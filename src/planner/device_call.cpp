@@ -134,7 +134,7 @@ void run_device_call(Job& job, const ExecutorState& state) {
   device.begin_range(job.verb);
   const std::unique_ptr<Device, decltype([](Device* ended) { ended->end_range(); })> range(&device);
 
-  if (job.surveys_device)
+  if (job.surveys_device && device.runs_kernels())
     device.while_current([&] { job.survey_device(state.workers.front().queue->stream()); });
 
   SmallBuffer<512> buffer;

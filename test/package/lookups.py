@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # A parameter that one of these constrains is a built-in type, which belongs to no namespace.
-BUILT_IN_CONCEPTS = {"Real", "Word", "WholeNumber", "integral", "floating_point", "AtomicOrdered"}
+BUILT_IN_CONCEPTS = {"Real", "Word", "WholeNumber", "integral", "floating_point", "AtomicOrdered", "ComplexPart"}
 
 NODE = re.compile(r"(?P<indent>[|` -]*)(?P<kind>\w+) (?P<address>0x[0-9a-f]+) (?P<rest>.*)")
 # The tree leaves out a file or a line that is the same as in the last place that it printed.
@@ -97,7 +97,8 @@ def open_calls(root: Node) -> dict[Place, str]:
         for child in node.children:
             visit(child, generic)
 
-    visit(root, False)
+    for declaration in root.children:
+        visit(declaration, False)
     return calls
 
 

@@ -22,7 +22,8 @@ void read_along_line(const Neighbourhood<T, Rank>& source, const Position& centr
     for (int axis = 0; axis < last; ++axis)
       at[axis] = source.origin[axis] + centre.at[axis] + offsets[axis];
     at[last] = start + k;
-    const Index inside = at[last] < 0 ? 0 : lesser(count - k, source.extents[last] - at[last]);
+    const Index inside =
+        at[last] < 0 ? 0 : detail::lesser(count - k, source.extents[last] - at[last]);
     const Index size = greater(inside, Index{1});
     Position position = centre;
     position.inner_column = inside > 0;
@@ -109,15 +110,15 @@ class LaneWindow {
  private:
   template <class... Offsets>
   TRINE_NOINLINE value_type read_each(const Offsets&... offsets) const {
-    Uninitialised<T, N> room;
+    T room[N]{};
     const auto read = [&](const auto&... spread) {
       group_->template for_each<Rank>([&](const Position& position, int lane) {
-        room.values[lane] = cursor_->load(position)(spread[lane]...);
+        room[lane] = cursor_->load(position)(spread[lane]...);
       });
     };
     read(lanes::spread(offsets)...);
-    group_->fill_spare_lanes(room.values);
-    return lanes::load<N>(room.values);
+    group_->fill_spare_lanes(room);
+    return lanes::load<N>(room);
   }
 
   const WindowCursor<T, Rank>* cursor_;

@@ -18,6 +18,13 @@
 #define TRINE_KEEP_ROUNDING
 #endif
 
+// g++ does not flatten a clone.
+#if TRINE_GCC
+#define TRINE_NO_CLONE __attribute__((noclone))
+#else
+#define TRINE_NO_CLONE
+#endif
+
 // g++ 12 vectorises little at -O2, which is what most users build with.
 #if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
 #define TRINE_LOOP_OPTIONS(...)                                                                   \

@@ -34,6 +34,17 @@ TRINE_HD TRINE_INLINE F unless_nan(const F& refined, const F& exact) {
   return trine::select(math::isnan(refined), exact, refined);
 }
 
+struct MulAdd {
+  TRINE_HD TRINE_INLINE float operator()(float a, float b, float c) const {
+    return native_fma(a, b, c);
+  }
+};
+
+template <class... Fs>
+TRINE_HD TRINE_INLINE auto mul_add(const Fs&... operands) {
+  return lanes::map(MulAdd{}, operands...);
+}
+
 template <bool Natural>
 struct RoughExp {
   TRINE_HD TRINE_INLINE float operator()(float x) const {
@@ -84,7 +95,8 @@ TRINE_HD TRINE_INLINE F reciprocal(F x) {
   if constexpr (detail::lanes::HasEstimates<F>) {
     F e;
     detail::lanes::Instructions<detail::lanes::count_of<F>>::estimate_reciprocal(x, e);
-    return detail::lanes::unless_nan(math::fma(math::fma(-x, e, 1.0F), e, e), e);
+    return detail::lanes::unless_nan(
+        detail::lanes::mul_add(detail::lanes::mul_add(-x, e, 1.0F), e, e), e);
   } else {
     return 1.0F / x;
   }
@@ -106,7 +118,8 @@ TRINE_HD TRINE_INLINE F rsqrt(F x) {
   if constexpr (detail::lanes::HasEstimates<F>) {
     F e;
     detail::lanes::Instructions<detail::lanes::count_of<F>>::estimate_rsqrt(x, e);
-    return detail::lanes::unless_nan(math::fma(math::fma(x * e, e, -1.0F), e * -0.5F, e), e);
+    return detail::lanes::unless_nan(
+        detail::lanes::mul_add(detail::lanes::mul_add(x * e, e, -1.0F), e * -0.5F, e), e);
   } else {
     return 1.0F / math::sqrt(x);
   }
@@ -119,7 +132,8 @@ TRINE_HD TRINE_INLINE F sqrt(F x) {
     F e;
     detail::lanes::Instructions<detail::lanes::count_of<F>>::estimate_rsqrt(x, e);
     const F root = x * e;
-    return detail::lanes::unless_nan(math::fma(math::fma(root, e, -1.0F), root * -0.5F, root), x);
+    return detail::lanes::unless_nan(
+        detail::lanes::mul_add(detail::lanes::mul_add(root, e, -1.0F), root * -0.5F, root), x);
   } else {
     return math::sqrt(x);
   }

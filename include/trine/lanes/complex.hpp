@@ -1,6 +1,7 @@
 // Complex<F> for lanes. Its operators are those of operators.hpp, which apply the scalar ones.
 #pragma once
 
+#include <memory>
 #include <type_traits>
 
 #include <trine/lanes/functions.hpp>
@@ -131,7 +132,7 @@ template <class T, int N>
 TRINE_HD TRINE_INLINE Complex<Lanes<T, N>> exp(const Complex<Lanes<T, N>>& z) {
   Lanes<T, N> sine;
   Lanes<T, N> cosine;
-  math::sincos(z.imag(), &sine, &cosine);
+  math::sincos(z.imag(), std::addressof(sine), std::addressof(cosine));
   return detail::lanes::map<detail::lanes::Length::Long>(detail::lanes::ExpFromAngle{}, z, sine,
                                                          cosine);
 }
@@ -141,7 +142,7 @@ template <class R, class A, class T = detail::lanes::Scalar<R>>
 TRINE_HD TRINE_INLINE auto polar(const R& radius, const A& angle) {
   A sine;
   A cosine;
-  math::sincos(angle, &sine, &cosine);
+  math::sincos(angle, std::addressof(sine), std::addressof(cosine));
   return Complex<decltype(radius * sine)>{radius * cosine, radius * sine};
 }
 

@@ -15,13 +15,6 @@ struct Instructions {
 
 #if TRINE_X86_TARGETS && !TRINE_DEVICE_PASS
 
-// g++ does not flatten a clone.
-#if TRINE_GCC
-#define TRINE_NO_CLONE __attribute__((noclone))
-#else
-#define TRINE_NO_CLONE
-#endif
-
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define TRINE_LANES_UNARY(name, target, instruction, registers)                                    \
   target TRINE_NO_CLONE static void name(const Floats& x, Floats& y) {                             \
@@ -41,6 +34,14 @@ struct Instructions<avx2_count> {
     return signs != 0;
   }
 
+  template <class T>
+  TRINE_AVX2 TRINE_NO_CLONE static void blend(const Mask<avx2_count>& mask,
+                                              const Lanes<T, avx2_count>& a,
+                                              Lanes<T, avx2_count>& b) {
+    b.chunks[0] = mask.chunks[0] < 0 ? a.chunks[0] : b.chunks[0];
+    b.chunks[1] = mask.chunks[1] < 0 ? a.chunks[1] : b.chunks[1];
+  }
+
   // These two have 11 good bits.
   TRINE_LANES_UNARY(estimate_reciprocal, TRINE_AVX2, "vrcpps", "x")
   TRINE_LANES_UNARY(estimate_rsqrt, TRINE_AVX2, "vrsqrtps", "x")
@@ -57,13 +58,20 @@ struct Instructions<avx512_count> {
     return signs != 0;
   }
 
+  template <class T>
+  TRINE_AVX512 TRINE_NO_CLONE static void blend(const Mask<avx512_count>& mask,
+                                                const Lanes<T, avx512_count>& a,
+                                                Lanes<T, avx512_count>& b) {
+    b.chunks[0] = mask.chunks[0] != 0 ? a.chunks[0] : b.chunks[0];
+    b.chunks[1] = mask.chunks[1] != 0 ? a.chunks[1] : b.chunks[1];
+  }
+
   // These two have 14 good bits.
   TRINE_LANES_UNARY(estimate_reciprocal, TRINE_AVX512, "vrcp14ps", "v")
   TRINE_LANES_UNARY(estimate_rsqrt, TRINE_AVX512, "vrsqrt14ps", "v")
 };
 
 #undef TRINE_LANES_UNARY
-#undef TRINE_NO_CLONE
 
 #endif
 

@@ -45,29 +45,28 @@ TRINE_HD TRINE_INLINE auto apply(const A& a, const B& b) {
         std::conditional_t<Op::kind == Kind::Shift, decltype(+T{}), decltype(T{} + U{})>>;
     const auto left = lanes::widen<Common, count>(a);
     const auto right = lanes::widen<Common, count>(b);
-    if constexpr (Op::kind == Kind::Comparison && !ClangVectors<Common>) {
-      return lanes::map(Op{}, left, right);
+    constexpr int chunk_count = Lanes<Common, count>::chunk_count;
+    if constexpr (Op::kind != Kind::Comparison) {
+      return Op::on_chunks(left, right, Sequence<chunk_count>{});
+    } else if constexpr (chunk_count == Mask<count>::chunk_count && VectorElement<Common>) {
+      Mask<count> mask;
+      Op::compare(left, right, mask);
+      return mask;
     } else {
-      return Op::on_chunks(left, right, Sequence<Lanes<Common, count>::chunk_count>{});
+      return lanes::map(Op{}, left, right);
     }
   }
 }
 
-// `chunk` is what chunk K of the result is, given a.chunks[K] and b.chunks[K].
-#define TRINE_LANES_OPERATOR(Name, op, its_kind, chunk)                                       \
+// The last argument defines how it works on vectors.
+#define TRINE_LANES_OPERATOR(Name, op, its_kind, ...)                                         \
   struct Name {                                                                               \
     static constexpr Kind kind = Kind::its_kind;                                              \
     template <class T, class U>                                                               \
     TRINE_HD TRINE_INLINE auto operator()(const T& a, const U& b) const -> decltype(a op b) { \
       return a op b;                                                                          \
     }                                                                                         \
-    template <class T, int N, int... K>                                                       \
-    TRINE_HD TRINE_INLINE static auto on_chunks(const Lanes<T, N>& a, const Lanes<T, N>& b,   \
-                                                std::integer_sequence<int, K...>) {           \
-      Lanes<std::invoke_result_t<Name, T, T>, N> result;                                      \
-      (void(result.chunks[K] = (chunk)), ...);                                                \
-      return result;                                                                          \
-    }                                                                                         \
+    __VA_ARGS__                                                                               \
   };                                                                                          \
   template <class A, class B>                                                                 \
     requires Operands<Name, A, B>                                                             \
@@ -75,23 +74,44 @@ TRINE_HD TRINE_INLINE auto apply(const A& a, const B& b) {
     return lanes::apply<Name>(a, b);                                                          \
   }
 
+#define TRINE_LANES_ON_CHUNKS(op)                                                                \
+  template <class T, int N, int... K>                                                            \
+  TRINE_HD TRINE_INLINE static Lanes<T, N> on_chunks(const Lanes<T, N>& a, const Lanes<T, N>& b, \
+                                                     std::integer_sequence<int, K...>) {         \
+    Lanes<T, N> result;                                                                          \
+    (void(result.chunks[K] = a.chunks[K] op b.chunks[K]), ...);                                  \
+    return result;                                                                               \
+  }
+
 #define TRINE_LANES_ARITHMETIC(Name, op, kind)                                 \
-  TRINE_LANES_OPERATOR(Name, op, kind, a.chunks[K] op b.chunks[K])             \
+  TRINE_LANES_OPERATOR(Name, op, kind, TRINE_LANES_ON_CHUNKS(op))              \
   template <HasLanes A, class B>                                               \
     requires Operands<Name, A, B>                                              \
   TRINE_HD TRINE_INLINE A& operator op##=(A& a, const B& b) {                  \
     return a = lanes::widen<Scalar<A>, count_of<A>>(lanes::apply<Name>(a, b)); \
   }
 
+// g++ settles the type of a vector comparison as it reads it, so that must be in a function with
+// the target. Its loops are left for the types that are wider than a mask.
+#define TRINE_LANES_COMPARE_ON(count, target, op)                                \
+  template <class T>                                                             \
+  target static void compare(const Lanes<T, count>& a, const Lanes<T, count>& b, \
+                             Mask<count>& mask) {                                \
+    mask.chunks[0] = TRINE_LANES_AS_MASK(count, a.chunks[0] op b.chunks[0]);     \
+    mask.chunks[1] = TRINE_LANES_AS_MASK(count, a.chunks[1] op b.chunks[1]);     \
+  }
+
 #if TRINE_CLANG
-#define TRINE_LANES_COMPARISON(Name, op) \
-  TRINE_LANES_OPERATOR(                  \
-      Name, op, Comparison,              \
-      __builtin_convertvector(a.chunks[K] op b.chunks[K], typename Mask<N>::Chunk))
+#define TRINE_LANES_AS_MASK(count, truth) __builtin_convertvector(truth, Mask<count>::Chunk)
 #else
-#define TRINE_LANES_COMPARISON(Name, op) \
-  TRINE_LANES_OPERATOR(Name, op, Comparison, a.chunks[K] op b.chunks[K])
+#define TRINE_LANES_AS_MASK(count, truth) (truth)
 #endif
+
+#define TRINE_LANES_COMPARISON(Name, op)                                                    \
+  TRINE_LANES_OPERATOR(Name, op, Comparison,                                                \
+                       TRINE_LANES_COMPARE_ON(baseline_count, , op) TRINE_LANES_COMPARE_ON( \
+                           avx2_count, TRINE_AVX2 TRINE_NO_CLONE, op)                       \
+                           TRINE_LANES_COMPARE_ON(avx512_count, TRINE_AVX512 TRINE_NO_CLONE, op))
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 TRINE_LANES_ARITHMETIC(Add, +, Arithmetic)
@@ -111,11 +131,14 @@ TRINE_LANES_COMPARISON(NotAbove, <=)
 TRINE_LANES_COMPARISON(Above, >)
 TRINE_LANES_COMPARISON(NotBelow, >=)
 // Both sides are always evaluated.
-TRINE_LANES_OPERATOR(Both, &&, Logical, a.chunks[K] & b.chunks[K])
-TRINE_LANES_OPERATOR(Either, ||, Logical, a.chunks[K] | b.chunks[K])
+TRINE_LANES_OPERATOR(Both, &&, Logical, TRINE_LANES_ON_CHUNKS(&))
+TRINE_LANES_OPERATOR(Either, ||, Logical, TRINE_LANES_ON_CHUNKS(|))
 // NOLINTEND(bugprone-macro-parentheses)
 
 #undef TRINE_LANES_COMPARISON
+#undef TRINE_LANES_AS_MASK
+#undef TRINE_LANES_COMPARE_ON
+#undef TRINE_LANES_ON_CHUNKS
 #undef TRINE_LANES_ARITHMETIC
 #undef TRINE_LANES_OPERATOR
 

@@ -42,6 +42,11 @@ TRINE_HD TRINE_INLINE Lanes<T, N> choose(const Mask<N>& mask, const Lanes<T, N>&
     }
     return result;
 #endif
+  } else if constexpr (VectorElement<T> && sizeof(T) == sizeof(Slot<bool>) &&
+                       Instructions<N>::exist) {
+    Lanes<T, N> result = b;
+    Instructions<N>::blend(mask, a, result);
+    return result;
   } else if constexpr (VectorElement<T> && sizeof(T) == sizeof(Slot<bool>)) {
     using Words = typename Mask<N>::Chunk;
     using Chunk = typename Lanes<T, N>::Chunk;

@@ -31,7 +31,7 @@ using Slot = std::conditional_t<std::is_same_v<T, bool>, std::int32_t, T>;
 template <class T>
 TRINE_HD TRINE_INLINE constexpr Slot<T> to_slot(const T& value) {
   if constexpr (std::is_same_v<T, bool>) {
-    return value ? -1 : 0;
+    return -std::int32_t{value};
   } else {
     return value;
   }

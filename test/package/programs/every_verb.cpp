@@ -70,6 +70,11 @@ struct Anything {
 struct Neighbours {
   TRINE_HD Item operator()(trine::Window<Item, 2> near) const { return near(0, 1) + near(1, 0); }
 };
+struct InLanes {
+  TRINE_HD auto operator()(auto i, auto item, auto near, auto table) const {
+    return trine::select(trine::field(table[i], &Item::x) > 0, item, near(1));
+  }
+};
 TRINE_HD inline Item twice(Item a) { return a + a; }
 
 struct Phases {
@@ -118,6 +123,8 @@ void every_verb(trine::Mode mode, Items& x, Items& y, std::vector<Item>& host,
   trine::for_each(mode, user::Anything{}, trine::rows(trine::shaped(host, 2, 4)));
   trine::for_each_block(mode, user::Phases{}, x, trine::around(x, 1, trine::Edge::Wrap),
                         trine::out(y));
+  trine::transform(mode, trine::in_lanes(user::InLanes{}), trine::indices(8), x,
+                   trine::around(x, 1, Item{}), trine::whole(x), trine::out(y));
   trine::sum(mode, trine::slice(host, 1, 2));
   trine::max(mode, trine::device_span(host.data(), 8));
   trine::count_if(mode, user::Keep{}, x);

@@ -8,6 +8,7 @@
 #include <trine/core/cpu_target.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/launch/body.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/tuning.hpp>
 
 namespace trine::detail {
@@ -86,6 +87,7 @@ TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Va
     if constexpr (Body::has_edges) {
       group.first.interior = group.straight && domain.is_interior(position) &&
                              position.at[last] + N <= domain.interior.axes[last].last;
+      detail::prefetch_streams(body, position, N, cpu_tuning::strip_prefetch_bytes);
     }
     if constexpr (std::is_void_v<typename Body::Value>) {
       detail::run_lane_group<N>(body, group, values);

@@ -75,16 +75,6 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
   if constexpr (Plan::gives_value) given.copy_to(values + offset, count);
 }
 
-// Asks for what lies `distance` bytes beyond `count` elements of each array.
-template <class Body>
-TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
-                                   Index distance) {
-  const auto ask = [=](const auto* first) { detail::prefetch_after(first, count, distance); };
-  body.cursors.template visit_address<AddressUse::Leading>(position, ask);
-  body.cursors.template visit_address<AddressUse::Input>(position, ask);
-  body.cursors.template visit_address<AddressUse::Output>(position, ask);
-}
-
 // How many elements come before an output starts a cache line. Stores across two lines are slow.
 template <class Body>
 TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {

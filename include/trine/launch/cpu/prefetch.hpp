@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <trine/argument/cursor.hpp>
 #include <trine/core/gcc_faults.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/launch/cpu/tuning.hpp>
@@ -49,6 +50,16 @@ TRINE_INLINE void prefetch_after(const T* values, Index count,
   const Index bytes = count * static_cast<Index>(sizeof(T));
   for (Index byte = 0; byte < bytes; byte += cache_line_bytes)
     detail::prefetch<To>(values, distance + byte);
+}
+
+// Asks for what lies `distance` bytes beyond `count` elements of each array.
+template <class Body>
+TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
+                                   Index distance) {
+  const auto ask = [=](const auto* first) { detail::prefetch_after(first, count, distance); };
+  body.cursors.template visit_address<AddressUse::Leading>(position, ask);
+  body.cursors.template visit_address<AddressUse::Input>(position, ask);
+  body.cursors.template visit_address<AddressUse::Output>(position, ask);
 }
 
 }  // namespace trine::detail
