@@ -34,10 +34,9 @@ struct Instructions<avx2_count> {
     return signs != 0;
   }
 
-  template <class T>
+  // Takes any 32-bit values as masks, since nvcc's parser knows no other choice of vectors.
   TRINE_AVX2 TRINE_NO_CLONE static void blend(const Mask<avx2_count>& mask,
-                                              const Lanes<T, avx2_count>& a,
-                                              Lanes<T, avx2_count>& b) {
+                                              const Mask<avx2_count>& a, Mask<avx2_count>& b) {
     b.chunks[0] = mask.chunks[0] < 0 ? a.chunks[0] : b.chunks[0];
     b.chunks[1] = mask.chunks[1] < 0 ? a.chunks[1] : b.chunks[1];
   }
@@ -58,10 +57,9 @@ struct Instructions<avx512_count> {
     return signs != 0;
   }
 
-  template <class T>
   TRINE_AVX512 TRINE_NO_CLONE static void blend(const Mask<avx512_count>& mask,
-                                                const Lanes<T, avx512_count>& a,
-                                                Lanes<T, avx512_count>& b) {
+                                                const Mask<avx512_count>& a,
+                                                Mask<avx512_count>& b) {
     b.chunks[0] = mask.chunks[0] != 0 ? a.chunks[0] : b.chunks[0];
     b.chunks[1] = mask.chunks[1] != 0 ? a.chunks[1] : b.chunks[1];
   }

@@ -190,7 +190,7 @@ TRINE_HD TRINE_INLINE Mapped<F, Xs...> map_apart(F function, Xs... xs) {
 
 // function(xs...) in each lane, or once if there are none.
 template <Length length = Length::Short, class F, class... Xs>
-TRINE_HD TRINE_INLINE Mapped<F, Xs...> map(const F& function, const Xs&... xs) {
+TRINE_HD TRINE_INLINE auto map(const F& function, const Xs&... xs) {
   if constexpr (!HasLanes<Xs...>) {
     return function(xs...);
   } else if constexpr (length == Length::Long) {

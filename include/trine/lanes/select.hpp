@@ -27,6 +27,16 @@ struct Choose {
   }
 };
 
+// Between types whose lanes have 32 bits.
+template <class To, class From, int N>
+TRINE_HD TRINE_INLINE Lanes<To, N> same_bits(const Lanes<From, N>& from) {
+  using Chunk = typename Lanes<To, N>::Chunk;
+  Lanes<To, N> to;
+  to.chunks[0] = Chunk(from.chunks[0]);
+  to.chunks[1] = Chunk(from.chunks[1]);
+  return to;
+}
+
 template <class T, int N>
 TRINE_HD TRINE_INLINE Lanes<T, N> choose(const Mask<N>& mask, const Lanes<T, N>& a,
                                          const Lanes<T, N>& b) {
@@ -42,20 +52,15 @@ TRINE_HD TRINE_INLINE Lanes<T, N> choose(const Mask<N>& mask, const Lanes<T, N>&
     }
     return result;
 #endif
-  } else if constexpr (VectorElement<T> && sizeof(T) == sizeof(Slot<bool>) &&
-                       Instructions<N>::exist) {
-    Lanes<T, N> result = b;
-    Instructions<N>::blend(mask, a, result);
-    return result;
   } else if constexpr (VectorElement<T> && sizeof(T) == sizeof(Slot<bool>)) {
-    using Words = typename Mask<N>::Chunk;
-    using Chunk = typename Lanes<T, N>::Chunk;
-    Lanes<T, N> result;
-    result.chunks[0] =
-        Chunk((Words(a.chunks[0]) & mask.chunks[0]) | (Words(b.chunks[0]) & ~mask.chunks[0]));
-    result.chunks[1] =
-        Chunk((Words(a.chunks[1]) & mask.chunks[1]) | (Words(b.chunks[1]) & ~mask.chunks[1]));
-    return result;
+    const Mask<N> wanted = lanes::same_bits<bool>(a);
+    Mask<N> words = lanes::same_bits<bool>(b);
+    if constexpr (Instructions<N>::exist) {
+      Instructions<N>::blend(mask, wanted, words);
+    } else {
+      words = lanes::choose(mask, wanted, words);
+    }
+    return lanes::same_bits<T>(words);
   } else {
     return lanes::map(Choose{}, mask, a, b);
   }
