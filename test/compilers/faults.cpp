@@ -27,13 +27,13 @@ T stored(T value) {
   return copy;
 }
 
-// Checks a routine of one float, in a vector loop and in its scalar end.
-template <class Routine>
+// Checks a routine of one number, in a vector loop and in its scalar end.
+template <class Routine, class T = float>
 void check_all(trine::Mode mode, float input, float expected) {
-  const std::vector<float> x(99, input);
-  std::vector<float> y(x.size());
+  const std::vector<T> x(99, input);
+  std::vector<T> y(x.size());
   trine::transform(mode, Routine{}, x, trine::out(y));
-  CHECK(support::same_bits(y, std::vector<float>(x.size(), expected)));
+  CHECK(support::same_bits(y, std::vector<T>(x.size(), expected)));
 }
 
 struct Rotate {
@@ -73,6 +73,10 @@ ROUTINE(MinOfMax, m::min(1.F, m::max(-0.F, x)));
 ROUTINE(MaxOfChoice, m::max(0.F, x < 1 ? x : 1));
 ROUTINE(ClampBelowZero, m::clamp(x, -1.F, -0.F));
 ROUTINE(Third, x / 3);
+
+struct MaxOfMinInDoubles {
+  TRINE_HD double operator()(double x) const { return m::max(0.0, m::min(1.0, x)); }
+};
 
 // Rounds upward and flushes subnormals while it lives.
 class OddEnvironment {
@@ -139,6 +143,7 @@ TEST_MODES("zeros keep their signs, and NaNs their rules") {
   check_all<NegatedFma>(mode, -1, -0.F);
   check_all<NegatedLog>(mode, 1, -0.F);
   check_all<MaxOfMin>(mode, nan, 1);
+  check_all<MaxOfMinInDoubles, double>(mode, nan, 1);
   check_all<MinOfMax>(mode, -2, -0.F);
   check_all<MaxOfChoice>(mode, nan, 1);
   check_all<ClampBelowZero>(mode, 0, 0);

@@ -27,11 +27,11 @@ TRINE_HD TRINE_INLINE T opaque(T x) {
 #endif
 }
 
-// An operand of a minimum or maximum. Between the constants 0 and 1, nvcc would saturate a float
+// An operand of a minimum or maximum. Between the constants 0 and 1, nvcc would saturate
 // instead, which turns a NaN and -0 into +0.
 template <class T>
 TRINE_HD TRINE_INLINE T bound(T x) {
-  if constexpr (TRINE_DEVICE_PASS && std::is_same_v<T, float>) {
+  if constexpr (TRINE_DEVICE_PASS && Real<T>) {
     return detail::opaque(x);
   } else {
     return x;
