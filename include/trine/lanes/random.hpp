@@ -170,14 +170,20 @@ class RandomStream {
 
   template <class X>
   TRINE_HD TRINE_INLINE static Of<std::uint64_t> to_64(const X& x) {
-    static_assert(N > 0 || !lanes::HasLanes<X>,
-                  "Trine: a Random has one stream. With lanes for its index i, write "
-                  "trine::Like<decltype(i), trine::Random>");
     if constexpr (N > 0 || !lanes::HasLanes<X>) {
       return trine::cast<std::uint64_t>(x);
     } else {
-      return 0;
+      return refuse_lanes<lanes::Scalar<X>>();
     }
+  }
+
+  // The message appears once, however many counts of lanes the routine is compiled for.
+  template <class T>
+  TRINE_HD static std::uint64_t refuse_lanes() {
+    static_assert(!std::is_same_v<T, T>,
+                  "Trine: a Random has one stream. With lanes for its index i, write "
+                  "trine::Like<decltype(i), trine::Random>");
+    return 0;
   }
 
   // Only the lanes that are `drawing` move on.
