@@ -11,6 +11,7 @@
 #include <limits>
 #include <map>
 #include <regex>
+#include <thread>
 
 namespace bench {
 namespace {
@@ -72,20 +73,24 @@ double time_round(const Action& action, const Action& prepare) {
 
 // The times of each side, round by round, after one call of each to warm up.
 std::vector<std::vector<double>> time_rounds(const std::vector<Action>& sides,
-                                             const Action& prepare) {
+                                             const Action& prepare,
+                                             std::chrono::milliseconds pause = {}) {
   for (const Action& side : sides) {
     if (prepare) prepare();
     side();
   }
   std::vector<std::vector<double>> times(sides.size());
-  const Stopwatch watch;
+  double spent = 0;
   do {
     for (std::size_t i = 0; i < sides.size(); ++i) {
+      std::this_thread::sleep_for(pause);
+      const Stopwatch watch;
       // Wakes this side's threads, which could otherwise take a whole round of a short call.
       if (!prepare && !times[i].empty() && times[i].back() < 5 * round_seconds) sides[i]();
       times[i].push_back(time_round(sides[i], prepare));
+      spent += watch.seconds();
     }
-  } while (watch.seconds() < (times[0].size() < least_rounds ? slow_row_seconds : row_seconds));
+  } while (spent < (times[0].size() < least_rounds ? slow_row_seconds : row_seconds));
   return times;
 }
 
@@ -146,7 +151,7 @@ double report(const Row& row, const std::vector<double>& trine_seconds,
 
 double compare(const Row& row, const Action& trine, const Action& peer, const Action& prepare) {
   if (!wanted(row.work)) return not_measured;
-  const auto times = time_rounds({trine, peer}, prepare);
+  const auto times = time_rounds({trine, peer}, prepare, row.pause);
   return report(row, times[0], times[1]);
 }
 

@@ -1,6 +1,7 @@
 // Times Trine against a peer with Google Benchmark, and prints one row of ratios per comparison.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@ struct Row {
   std::string peer;
   double target = 0;  // the least ratio that is wanted; 0 for none
   double scale = 1;   // multiplies the ratio, where the two sides do different amounts of work
+  // Before each round. OpenMP's idle threads spin for milliseconds, on the other side's cores.
+  std::chrono::milliseconds pause{0};
 };
 
 // Times the two sides in turn for about 0.2 s, or for at least one round, and prints the row.
