@@ -24,7 +24,9 @@ struct Vec3 {
   friend TRINE_HD Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
   friend TRINE_HD Vec3 operator*(Vec3 a, F s) { return {a.x * s, a.y * s, a.z * s}; }
   friend bool operator==(const Vec3&, const Vec3&) = default;
-  [[nodiscard]] TRINE_HD F squared() const { return x * x + y * y + z * z; }
+  [[nodiscard]] TRINE_HD F squared() const {
+    return trine::math::fma(x, x, trine::math::fma(y, y, z * z));
+  }
 };
 
 using Vector = Vec3<float>;
@@ -34,13 +36,15 @@ using Lists = trine::View<const int, 2>;
 
 struct Box {
   float side;
+  float inverse_side = 1 / side;
 
   // The shortest of the periodic images of a difference.
   template <class F>
   [[nodiscard]] TRINE_HD TRINE_INLINE Vec3<F> nearest(Vec3<F> d) const {
-    using trine::math::rint;
-    const Vec3<F> turns = d * (1 / side);
-    return d - Vec3<F>{rint(turns.x), rint(turns.y), rint(turns.z)} * side;
+    namespace m = trine::math;
+    const Vec3<F> turns = d * inverse_side;
+    return {m::fma(m::rint(turns.x), -side, d.x), m::fma(m::rint(turns.y), -side, d.y),
+            m::fma(m::rint(turns.z), -side, d.z)};
   }
 
   // Cubic cells, in which neighbours lie at most one cell apart.

@@ -14,7 +14,7 @@
 // Each cuda_ function queues one piece. Each _scratch_bytes says what the function after it needs.
 namespace trine::detail {
 
-template <class Body>
+template <bool HasInnerLoops, class Body>
 void cuda_for_each(Piece& piece, const Body& body);
 
 template <class Body>

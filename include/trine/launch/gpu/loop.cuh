@@ -48,6 +48,7 @@ __device__ __forceinline__ void run_group(const Body& body, const Position& firs
 template <int Count, class Body>
 __device__ __forceinline__ void run_strided(const Body& body, Position position, int axis,
                                             Index step, int count, Index limit) {
+  if constexpr (Count == 1) count = 1;  // spares the loop and its registers
   Position last = position;
   last.at[axis] += (Count - 1) * step;
   const bool unchecked =
@@ -64,27 +65,22 @@ __device__ __forceinline__ void run_strided(const Body& body, Position position,
   }
 }
 
-// How many elements a thread takes in a large call.
-template <class Body>
-inline constexpr int elements_per_thread = gpu_tuning::elements_per_thread(
-    sizeof(typename Body::Item), (Body::has_edges && Body::rank > 1));
-
-template <class Body>
+// Count is how many elements a thread takes in a large call, and `count` how many in this one.
+template <int Count, class Body>
 __global__ void __launch_bounds__(loop_threads)
     flat_kernel(const __grid_constant__ Body body, int count) {
   Position position;
   position.at[Body::rank - 1] =
       body.domain.positions.first + Index{blockIdx.x} * (loop_threads * count) + threadIdx.x;
-  detail::run_strided<elements_per_thread<Body>>(body, position, Body::rank - 1, loop_threads,
-                                                 count, body.domain.positions.last);
+  detail::run_strided<Count>(body, position, Body::rank - 1, loop_threads, count,
+                             body.domain.positions.last);
 }
 
 // Runs a stencil down one column of `count` lines, with only the checks that each line needs. A
 // warp keeps together: if one lane is near the end of the line, all of them check their column.
-template <class Body>
+template <int Count, class Body>
 __device__ __forceinline__ void run_column(const Body& body, Position position, int count) {
   constexpr int axis = Body::rank - 2;
-  constexpr int group = elements_per_thread<Body>;
   const Range* interior = body.domain.interior.axes;
   const auto lines_before = [&](Index line) {
     return static_cast<int>(lesser(greater(line - position.at[axis], Index{0}), Index{count}));
@@ -104,16 +100,16 @@ __device__ __forceinline__ void run_column(const Body& body, Position position, 
       continue;
     }
     next.inner_line = true;
-    if (group == 1 || done + group > inner_last) {
+    if (Count == 1 || done + Count > inner_last) {
       body(next);
       ++done;
     } else if (inner_columns) {
       next.interior = true;
-      detail::run_group<group>(body, next, axis, 1);
-      done += group;
+      detail::run_group<Count>(body, next, axis, 1);
+      done += Count;
     } else {
-      detail::run_group<group>(body, next, axis, 1);
-      done += group;
+      detail::run_group<Count>(body, next, axis, 1);
+      done += Count;
     }
   }
 }
@@ -139,7 +135,7 @@ struct Tiling {
 };
 
 // A thread takes one column of `count` neighbouring lines, so that a stencil's loads are shared.
-template <class Body>
+template <int Count, class Body>
 __global__ void __launch_bounds__(loop_threads)
     tiled_kernel(const __grid_constant__ Body body, int count, const Tiling tiling) {
   constexpr int last_axis = Body::rank - 1;
@@ -170,10 +166,9 @@ __global__ void __launch_bounds__(loop_threads)
     later.at[0] += tiling.ahead;
     const Range rows = Body::rank == 3 ? tiling.planes : tiling.lines;
     if (later.at[0] < rows.last) detail::prefetch_lines(body, later, count);
-    detail::run_column(body, position, static_cast<int>(lines.size()));
+    detail::run_column<Count>(body, position, static_cast<int>(lines.size()));
   } else {
-    detail::run_strided<elements_per_thread<Body>>(body, position, last_axis - 1, 1, count,
-                                                   tiling.lines.last);
+    detail::run_strided<Count>(body, position, last_axis - 1, 1, count, tiling.lines.last);
   }
 }
 
@@ -202,7 +197,7 @@ inline Index prefetch_rows(Index row_size) {
   return greater(gpu_tuning::prefetch_elements / row_size, gpu_tuning::least_prefetch_rows);
 }
 
-template <class Body>
+template <int Count, class Body>
 void launch_tiled(Piece& piece, const Body& body, int count) {
   const Index columns = body.domain.extents[Body::rank - 1];
   const Range planes = Body::rank == 3 ? piece.rows : Range{0, 1};
@@ -222,23 +217,27 @@ void launch_tiled(Piece& piece, const Body& body, int count) {
   const Index down = divide_up(groups, Index{threads.y});
   const Index slabs = divide_up(planes.size(), Index{threads.z});
   detail::launch(
-      piece, tiled_kernel<Body>, across * down * slabs, threads, 0, body, count,
+      piece, tiled_kernel<Count, Body>, across * down * slabs, threads, 0, body, count,
       Tiling{planes, lines, math::Divisor<unsigned>(across), math::Divisor<unsigned>(down),
              static_cast<unsigned>(slabs), start, prefetch_rows(size / piece.rows.size())});
 }
 
-template <class Body>
+template <bool HasInnerLoops, class Body>
 void cuda_for_each(Piece& piece, const Body& body) {
+  constexpr bool loops_over_table =
+      HasInnerLoops && !Body::has_edges && decltype(body.cursors)::pattern.streams >= any_streams;
+  constexpr int most = gpu_tuning::elements_per_thread(
+      sizeof(typename Body::Item), Body::has_edges && Body::rank > 1, loops_over_table);
   const Index size = body.domain.positions.size();
-  const int count = size >= gpu_tuning::many_elements ? elements_per_thread<Body> : 1;
+  const int count = size >= gpu_tuning::many_elements ? most : 1;
   if constexpr (Body::rank == 1 || Body::flattens) {
     if (body.domain.flat) {
-      detail::launch(piece, flat_kernel<Body>, divide_up(size, Index{loop_threads} * count),
+      detail::launch(piece, flat_kernel<most, Body>, divide_up(size, Index{loop_threads} * count),
                      loop_threads, 0, body, count);
       return;
     }
   }
-  if constexpr (Body::rank > 1) detail::launch_tiled(piece, body, count);
+  if constexpr (Body::rank > 1) detail::launch_tiled<most>(piece, body, count);
 }
 
 }  // namespace trine::detail

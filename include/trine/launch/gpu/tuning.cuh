@@ -16,9 +16,11 @@ inline constexpr Index many_elements = Index{1} << 19;
 inline constexpr int loop_threads = 256;
 
 // Loads in flight are what reaches the memory's bandwidth. A stencil's neighbouring lines share
-// theirs, so it takes more; large items would spill.
-constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges) {
-  return item_bytes > 256 ? 1 : (has_lines_with_edges ? 8 : 4);
+// theirs, so it takes more; large items would spill. A loop over a table waits for its own loads,
+// which only more threads can hide, so it needs the fewest registers.
+constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges,
+                                  bool loops_over_table) {
+  return item_bytes > 256 || loops_over_table ? 1 : (has_lines_with_edges ? 8 : 4);
 }
 
 // A stencil on a volume is bound by its set-up and by the cache. So a block takes several planes,

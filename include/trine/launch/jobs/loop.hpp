@@ -5,6 +5,7 @@
 #include <trine/launch/call.hpp>
 #include <trine/launch/cpu/loop.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
+
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
@@ -24,8 +25,10 @@ class LoopJob final : public Call<Arguments...> {
   }
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
-    if constexpr (obstacle == Obstacle::Absent)
-      detail::cuda_for_each(piece, this->template body<void>(detail::on_device(routine_), piece));
+    if constexpr (obstacle == Obstacle::Absent) {
+      detail::cuda_for_each<takes_lanes<Routine>>(
+          piece, this->template body<void>(detail::on_device(routine_), piece));
+    }
   }
 
  private:
