@@ -188,6 +188,28 @@ TRINE_HD TRINE_INLINE Mapped<F, Xs...> map_apart(F function, Xs... xs) {
   return result;
 }
 
+#if TRINE_CLANG && TRINE_X86_TARGETS
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+// clang leaves a user's helper out of line once a loop is unrolled in it. These cannot be inlined
+// into a helper, which lacks their target, and unroll only where `count` becomes known. Left out of
+// line, they are still vectorised.
+#define TRINE_LANES_MAP_ON(name, target)                                                    \
+  template <class R, class F, class... Xs>                                                  \
+  target inline void name(R& result, int count, const F& function, const Xs&... xs) {       \
+    Spread<R, count_of<R>> out;                                                             \
+    Tuple<Spread<Xs, count_of<R>>...> in;                                                   \
+    const MapStep<F, decltype(out), decltype(in)> step{function, out, in};                  \
+    step.template read<0>(xs...);                                                           \
+    _Pragma("clang loop unroll(full)") for (int lane = 0; lane < count; ++lane) step(lane); \
+    out.template write<0>(result);                                                          \
+  }
+TRINE_LANES_MAP_ON(map_on_avx2, TRINE_AVX2)
+TRINE_LANES_MAP_ON(map_on_avx512, TRINE_AVX512)
+#undef TRINE_LANES_MAP_ON
+#pragma clang diagnostic pop
+#endif
+
 // function(xs...) in each lane, or once if there are none.
 template <Length length = Length::Short, class F, class... Xs>
 TRINE_HD TRINE_INLINE auto map(const F& function, const Xs&... xs) {
@@ -195,6 +217,16 @@ TRINE_HD TRINE_INLINE auto map(const F& function, const Xs&... xs) {
     return function(xs...);
   } else if constexpr (length == Length::Long) {
     return lanes::map_apart(function, xs...);
+#if TRINE_CLANG && TRINE_X86_TARGETS
+  } else if constexpr (count_of<Xs...> != baseline_count) {
+    Mapped<F, Xs...> result;
+    if constexpr (count_of<Xs...> == avx512_count) {
+      lanes::map_on_avx512(result, avx512_count, function, xs...);
+    } else {
+      lanes::map_on_avx2(result, avx2_count, function, xs...);
+    }
+    return result;
+#endif
   } else {
     constexpr int half = count_of<Xs...> / 2;
     Mapped<F, Xs...> result;
