@@ -48,10 +48,11 @@ TRINE_INLINE auto on_lanes(const Adapted<Rule, Routine>& adapted) {
   return detail::adapt(adapted.rule, detail::on_lanes<N>(adapted.routine));
 }
 
-// Runs one group. What the body gives, if anything, goes to values[0] to values[count - 1].
+// Runs one group. What the body gives, if anything, goes to `values`, after the `done` first.
 template <int N, class Body>
 TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup& group,
-                                 [[maybe_unused]] typename Body::Value* values) {
+                                 [[maybe_unused]] typename Body::Value* values,
+                                 [[maybe_unused]] Index done) {
   using Form = LanesOfBody<Body, N>;
   using T = typename Body::Value;
   constexpr lanes::Sequence<Form::Pack::arity> each;
@@ -62,12 +63,33 @@ TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup& group,
   } else {
     const auto given = lanes::widen<T, N>(Form::apply(body.cursors, routine, item, each));
     Uninitialised<T, N> room;
-    lanes::store(given, group.count == N ? values : room.values);
+    lanes::store(given, group.count == N ? values + done : room.values);
     if (group.count < N) [[unlikely]]
-      __builtin_memcpy(static_cast<void*>(values), room.values,
+      __builtin_memcpy(static_cast<void*>(values + done), room.values,
                        sizeof(T) * static_cast<unsigned>(group.count));
   }
   Form::store(body.cursors, group, item);
+}
+
+// Runs the full groups from `position` on in which no window reaches an edge, up to `limit`
+// elements. Returns how many elements those were.
+template <int N, class Body>
+TRINE_INLINE Index run_interior_groups(const Body& body, const Position& position, Index limit,
+                                       typename Body::Value* values, Index done) {
+  constexpr int last = Body::rank - 1;
+  if (!body.domain.is_interior(position)) return 0;
+  const Index size =
+      lesser(body.domain.interior.axes[last].last - position.at[last], limit) / N * N;
+  for (Index k = 0; k < size; k += N) {
+    // Member by member: clang 14 would copy a whole Position through memory, and stall.
+    LaneGroup group{{}, N, true, Body::rank, body.domain.extents};
+    for (int axis = 0; axis < last; ++axis) group.first.at[axis] = position.at[axis];
+    group.first.at[last] = position.at[last] + k;
+    group.first.interior = true;
+    detail::prefetch_streams(body, group.first, N, cpu_tuning::strip_prefetch_bytes);
+    detail::run_lane_group<N>(body, group, values, done + k);
+  }
+  return size;
 }
 
 // A group has `most` elements at most.
@@ -80,19 +102,17 @@ TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Va
   const bool spans_lines = domain.extents[last] < cpu_tuning::least_own_line(N);
   Position position = domain.locate(positions.first);
   for (Index done = 0; done < positions.size();) {
-    const Index on_line = domain.extents[last] - position.at[last];
-    const Index count = lesser(lesser(most, positions.size() - done), spans_lines ? most : on_line);
-    LaneGroup group{position, static_cast<int>(count), count == N && on_line >= N, Body::rank,
-                    domain.extents};
+    const Index left = positions.size() - done;
+    Index count = 0;
     if constexpr (Body::has_edges) {
-      group.first.interior = group.straight && domain.is_interior(position) &&
-                             position.at[last] + N <= domain.interior.axes[last].last;
-      detail::prefetch_streams(body, position, N, cpu_tuning::strip_prefetch_bytes);
+      if (most == N) count = detail::run_interior_groups<N>(body, position, left, values, done);
     }
-    if constexpr (std::is_void_v<typename Body::Value>) {
-      detail::run_lane_group<N>(body, group, values);
-    } else {
-      detail::run_lane_group<N>(body, group, values + done);
+    if (count == 0) {
+      const Index on_line = domain.extents[last] - position.at[last];
+      count = lesser(lesser(most, left), spans_lines ? most : on_line);
+      const LaneGroup group{position, static_cast<int>(count), count == N && on_line >= N,
+                            Body::rank, domain.extents};
+      detail::run_lane_group<N>(body, group, values, done);
     }
     done += count;
     position.at[last] += count;
