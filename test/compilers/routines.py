@@ -104,7 +104,7 @@ class Writer:
         """An expression of each type, over the values at the same place."""
         shared = self.formula(3) if self.chance(0.7) else None
         texts = []
-        for kind, own in zip(types, values):
+        for kind, own in zip(types, values, strict=True):
             real = kind if kind in REALS else self.real
             text = (shared or self.formula(2))(real, own)
             texts.append(text if kind in REALS else f"m::saturate_cast<{kind}>({text} * 64)")

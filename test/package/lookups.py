@@ -58,7 +58,7 @@ def parse(dump: str) -> Node:
 
 def free_functions(node: Node, namespace: str = "") -> dict[str, tuple[str, str]]:
     """The namespace and the name of each function outside a class, by its address."""
-    functions = {}
+    functions: dict[str, tuple[str, str]] = {}
     for child in node.children:
         if child.kind == "TranslationUnitDecl":
             functions |= free_functions(child)
