@@ -37,6 +37,7 @@ struct CallName {
   const char* operator_type = nullptr;
 
   static CallName of(const Job& job) { return {job.verb, job.routine_type, job.operator_type}; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 of the generated comparison.
   friend std::strong_ordering operator<=>(const CallName&, const CallName&) = default;
 };
 
