@@ -3,7 +3,8 @@
 usage: routines.py COUNT FILE...
 
 Routine number N is the same whatever the count and the files. Each stays inside the same-bits
-promise: no cast is out of range, and no sign is taken from a NaN.
+promise: no cast is out of range, no sign is taken from a NaN, and no choice has a constant -0, which
+docs/same-bits.md lists as an expression that compilers change.
 """
 
 import random
@@ -55,7 +56,7 @@ class Writer:
             (2, f"({a} # {b} * {c})"),
             (1, f"({a} / (m::abs({b}) + 1))" if self.tame else f"({a} / {b})"),
             (2, self.pick([f"(-{a})", f"(0 - {a})", f"(-({a} - {b}))", f"(-({a} * {b}))"])),
-            (4, f"({self.condition(a, b)} ? {self.pick([f'{a} : {b}', f'{c} : {a}'])})"),
+            (4, f"({self.condition(a, b)} ? {self.pick([f'{a} : {b}', f'{c} : {a}'])})".replace("-0.0", "0.25")),
             (2, f"({self.pick(['', '-', '-'])}m::fma({a}, {b}, {self.pick(['', '-'])}{c}))"),
             (2, f"m::{self.pick(['min', 'max'])}({a}, {b})"),
             (1, self.pick([f"m::max(@(0), m::min(@(1), {a}))", f"m::min(m::max({a}, @(0)), @(1))",
