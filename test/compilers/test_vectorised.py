@@ -12,14 +12,19 @@ TARGET, COMPILER, VERSION, *COMMAND = sys.argv[1:]
 SOURCE = Path(__file__).resolve().parents[2]
 REGISTER = {"avx2": "ymm", "avx512": "zmm"}[TARGET]
 MATH_LOOP = re.compile(r"(Bare|Conditional)<math_test::(\w+)_routine>, (float|double)")
-VERB_LOOP = re.compile(r"::(Level|Triad|Stencil|Scaled)>")
+VERB_LOOP = re.compile(r"::(Level|Triad|Stencil|Difference|Scaled)>")
 SCALAR_ARITHMETIC = re.compile(r"\tv(add|sub|mul|div|sqrt|round|rndscale|fn?m(add|sub)\d+)s[sd]\t")
 
 
 def is_vectorised(code):
-    """Whether one stretch without a branch has the mark in vectors, and no arithmetic in scalars."""
+    """Whether one stretch without a branch has the mark in vectors, and no arithmetic in scalars.
+
+    A stretch with the mark in 16 scalars is a whole strip, unrolled. Then only the ends are vectors.
+    """
     stretches = re.split(r"^\.L\w+:|^\tj\w+\t", code, flags=re.M)
     mark = re.compile(rf"\tvsqrtp[sd]\t.*%{REGISTER}")
+    if any(len(re.findall(r"\tvsqrts[sd]\t", own)) >= 16 for own in stretches):
+        return False
     return any(mark.search(own) and not SCALAR_ARITHMETIC.search(own) for own in stretches)
 
 
@@ -45,7 +50,7 @@ def main():
         found = MATH_LOOP.search(symbol) or VERB_LOOP.search(symbol)
         if found:
             loops[" ".join(found.groups())] = is_vectorised(code)
-    assert {"Level", "Triad", "Stencil", "Scaled", "Conditional tgamma double"} <= set(loops)
+    assert {"Level", "Triad", "Stencil", "Difference", "Scaled", "Conditional tgamma double"} <= set(loops)
 
     scalar = sorted(name for name, vectorised in loops.items() if not vectorised)
     failed = [name for name in scalar if not is_known_to_be_scalar(name)]

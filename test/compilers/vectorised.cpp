@@ -88,6 +88,10 @@ struct Stencil {
   }
 };
 
+struct Difference {
+  TRINE_HD double operator()(trine::Window<double> u) const { return m::sqrt(u(1) - u(-1)); }
+};
+
 struct Scaled {
   TRINE_HD float operator()(trine::View<const float> scale, float x) const {
     return m::sqrt(x * scale[0]);
@@ -107,9 +111,10 @@ template void math_loops(const float*, float*, Index);
 template void math_loops(const double*, double*, Index);
 
 void verbs(trine::Mode mode, trine::Array<float, 2>& x, trine::Array<float, 2>& y,
-           trine::Array<double>& z, trine::Array<float>& scale) {
+           trine::Array<double>& z, trine::Array<double>& w, trine::Array<float>& scale) {
   trine::transform(mode, Level{}, x, trine::out(y));
   trine::transform(mode, Triad{2}, z, z, trine::out(z));
   trine::transform(mode, Stencil{}, trine::around(x, 1, trine::Edge::Clamp), trine::out(y));
+  trine::transform(mode, Difference{}, trine::around(z, 1, trine::Edge::Clamp), trine::out(w));
   trine::transform(mode, Scaled{}, trine::whole(scale), x, trine::out(y));
 }

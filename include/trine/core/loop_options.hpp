@@ -38,3 +38,25 @@
 
 // g++ inlines such a function only into another one, so it stays scalar wherever it is called.
 #define TRINE_SCALAR_OPTIONS TRINE_LOOP_OPTIONS("no-tree-loop-vectorize")
+
+// Begins a loop that ends with a `break`, as SafeLoops::DoWhile needs, and that g++ unrolls whole
+// only if it has `most` steps or fewer. The pragma needs a test at the start. nvcc passes it on,
+// and would warn that it does not know it.
+#define TRINE_PRAGMA(text) _Pragma(#text)
+#if TRINE_NVCC
+#define TRINE_GCC_UNROLL(most)     \
+  TRINE_PRAGMA(nv_diagnostic push) \
+  TRINE_PRAGMA(nv_diag_suppress 1675) TRINE_PRAGMA(GCC unroll most) TRINE_PRAGMA(nv_diagnostic pop)
+#else
+#define TRINE_GCC_UNROLL(most) TRINE_PRAGMA(GCC unroll most)
+#endif
+#define TRINE_GCC_LOOP(most) \
+  if (bool always = true; always) TRINE_GCC_UNROLL(most) while (always)
+
+// The same for a loop of a few vectors. Under TRINE_KEEP_ROUNDING it would stay scalar if it were
+// unrolled first.
+#if TRINE_GCC_MISVECTORISES
+#define TRINE_SHORT_LOOP TRINE_GCC_LOOP(4)
+#else
+#define TRINE_SHORT_LOOP while (true)
+#endif

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <trine/core/gcc_faults.hpp>
+#include <trine/core/loop_options.hpp>
 #include <trine/core/shape.hpp>
 
 namespace trine::detail {
@@ -23,13 +23,12 @@ struct alignas(greater(alignof(T), std::size_t{64})) Buffered {
 
   TRINE_INLINE T& operator[](Index i) { return room.values[i]; }
 
+  // At least one.
   TRINE_INLINE void copy_to(T* target, Index count) const {
-    if constexpr (TRINE_GCC_MISVECTORISES) {
-      // A short loop would be unrolled, and then stay scalar.
-      __builtin_memcpy(static_cast<void*>(target), room.values,
-                       static_cast<std::size_t>(count) * sizeof(T));
-    } else {
-      for (Index i = 0; i < count; ++i) target[i] = room.values[i];
+    Index i = 0;
+    TRINE_SHORT_LOOP {
+      target[i] = room.values[i];
+      if (++i >= count) break;
     }
   }
 };

@@ -10,11 +10,6 @@
 #include <trine/core/tuple.hpp>
 #include <trine/lanes/type.hpp>
 
-#if TRINE_NVCC
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress 1675  // that it does not know g++'s pragma, which it passes on
-#endif
-
 namespace trine::detail::lanes {
 
 // Some lanes of an X, where a loop can index them. A value with no lanes is the same in each.
@@ -98,12 +93,9 @@ enum class Length { Short, Long };
 template <Length length, int Count, class Step>
 TRINE_HD TRINE_INLINE void for_each_lane(const Step& step) {
 #if TRINE_GCC
-  // g++ vectorises well only what it has not unrolled. The test stands at the end for the sake of
-  // SafeLoops::DoWhile, and the pragma needs one at the start.
+  // g++ vectorises well only what it has not unrolled.
   int lane = 0;
-  bool always = true;
-#pragma GCC unroll 1
-  while (always) {
+  TRINE_GCC_LOOP(1) {
     step(lane);
     if (++lane == Count) break;
   }
@@ -327,7 +319,3 @@ TRINE_HD TRINE_INLINE Widened<To, N> widen(const X& x) {
 }
 
 }  // namespace trine::detail::lanes
-
-#if TRINE_NVCC
-#pragma nv_diagnostic pop
-#endif

@@ -81,7 +81,7 @@ TRINE_HD TRINE_INLINE T nextafter(A from, B toward) {
   const Bits step = (x < y) == (x > 0) ? Bits{1} : ~Bits{0};
   const T beside_zero = math::copysign(detail::from_bits<T>(1), y);
   const T next = x == 0 ? beside_zero : detail::from_bits<T>(detail::to_bits(x) + step);
-  const T settled = x == y ? y : next;
+  const T settled = detail::choose(x == y, y, next);
   return detail::choose(math::isnan(x) || math::isnan(y), x + y, settled);
 }
 

@@ -61,7 +61,7 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
   typename Plan::Held held;
   Buffered<typename Plan::Value, Plan::length> given;
   Index slot = 0;
-  do {
+  TRINE_SHORT_LOOP {
     position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
     typename Body::Item item = body.cursors.load(position);
     if constexpr (Plan::gives_value) {
@@ -70,7 +70,8 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
       body.call(item);
     }
     body.cursors.hold(held, slot, item);
-  } while (++slot < count);
+    if (++slot >= count) break;
+  }
   body.cursors.release(held, first, count);
   if constexpr (Plan::gives_value) given.copy_to(values + offset, count);
 }
