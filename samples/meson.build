@@ -1,3 +1,5 @@
+nowhere = host_machine.system() == 'windows' ? meson.current_build_dir() / 'test.ppm' : '/dev/null'
+
 # One dictionary per sample, built from NAME.cpp as samples/NAME in the build folder:
 #   name          also the source file's stem
 #   args          what the tests add to `--mode MODE`, to keep the run short
@@ -24,7 +26,7 @@ samples = [
   {'name': 'molecules', 'args': ['--cells', '6', '--steps', '40']},
   {'name': 'nbody', 'args': ['--bodies', '300']},
   {'name': 'particles', 'args': ['--particles', '5001', '--steps', '200']},
-  {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', '/dev/null']},
+  {'name': 'mandelbrot', 'args': ['--size', '201', '--limit', '300', '--out', nowhere]},
 ]
 
 sample_programs = {}

@@ -82,13 +82,19 @@ struct MaxOfMinInDoubles {
 class OddEnvironment {
  public:
   OddEnvironment() {
-    std::fegetenv(&saved_);
     std::fesetround(FE_UPWARD);
 #if defined(__x86_64__)
     _mm_setcsr(_mm_getcsr() | 0x8040);
 #endif
   }
-  ~OddEnvironment() { std::fesetenv(&saved_); }
+
+  // MinGW-w64's fesetenv would leave the flushing on.
+  ~OddEnvironment() {
+    std::fesetround(FE_TONEAREST);
+#if defined(__x86_64__)
+    _mm_setcsr(_mm_getcsr() & ~0x8040U);
+#endif
+  }
 
   [[nodiscard]] static bool holds() {
 #if defined(__x86_64__)
@@ -96,9 +102,6 @@ class OddEnvironment {
 #endif
     return std::fegetround() == FE_UPWARD;
   }
-
- private:
-  std::fenv_t saved_{};
 };
 
 }  // namespace
