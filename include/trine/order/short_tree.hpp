@@ -21,20 +21,34 @@ TRINE_HD TRINE_CALLS_ROUTINE T subtree(const Op& op, const Leaf& leaf, int count
   }
 }
 
-template <class T, class Op, class Leaf, int... Nth>
+// What becomes of the loads beyond the count. A vectorised loop can only repeat the last, which
+// takes an address for each; code that can skip them needs one in all.
+enum class SpareLoads { Repeated, Skipped };
+
+template <class T, SpareLoads spare, class Leaf>
+TRINE_HD TRINE_CALLS_ROUTINE T preload(const Leaf& leaf, int i, int count) {
+  if constexpr (spare == SpareLoads::Repeated) {
+    return leaf(lesser(i, count - 1));
+  } else {
+    return i == 0 || i < count ? leaf(i) : detail::zero_bytes<T>();
+  }
+}
+
+template <class T, SpareLoads spare, class Op, class Leaf, int... Nth>
 TRINE_HD TRINE_CALLS_ROUTINE T preloaded_tree(const Op& op, const Leaf& leaf, int count,
                                               std::integer_sequence<int, Nth...> /*each*/) {
-  const T values[] = {leaf(lesser(Nth, count - 1))...};
+  const T values[] = {detail::preload<T, spare>(leaf, Nth, count)...};
   return detail::subtree<0, sizeof...(Nth), T>(
       op, [&](int i) { return values[i]; }, count);
 }
 
 // Over leaf(0) to leaf(count - 1), for a count from 1 to Most, which is a power of two. Small
 // values are all loaded first, so that the loads overlap and a loop around this is vectorised.
-template <int Most, class T, class Op, class Leaf>
+template <int Most, class T, SpareLoads spare = SpareLoads::Repeated, class Op, class Leaf>
 TRINE_HD TRINE_CALLS_ROUTINE T short_tree(const Op& op, const Leaf& leaf, int count) {
   if constexpr (sizeof(T) <= 32) {
-    return detail::preloaded_tree<T>(op, leaf, count, std::make_integer_sequence<int, Most>{});
+    return detail::preloaded_tree<T, spare>(op, leaf, count,
+                                            std::make_integer_sequence<int, Most>{});
   } else {
     return detail::subtree<0, Most, T>(op, leaf, count);
   }

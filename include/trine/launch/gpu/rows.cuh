@@ -52,7 +52,7 @@ __device__ __forceinline__ T reduce_in_team(const Op& op, const Leaf& leaf, int 
   const int before = (own_lane() & ((1 << levels) - 1)) * Items;
   T value = detail::zero_bytes<T>();
   if (before < count) {
-    value = detail::short_tree<Items, T>(
+    value = detail::short_tree<Items, T, SpareLoads::Skipped>(
         op, [&](int i) { return leaf(first + before + i); }, lesser(count - before, Items));
   }
   return detail::reduce_team(op, value, divide_up(count, Items), levels);
@@ -156,7 +156,8 @@ struct RowTrees {
     const int lane = own_lane();
     bool waiting = size > 0;
     T own = zero_bytes<T>();
-#pragma unroll 1
+    // Unrolled, each size of team has constant lane numbers.
+#pragma unroll(unrolled_levels<T>)
     for (int levels = 0; levels < lane_levels; levels += gpu_tuning::team_growth_levels) {
       const int lanes = 1 << levels;
       const unsigned team = ((1U << lanes) - 1) << (lane & -lanes);

@@ -17,10 +17,10 @@ inline constexpr int loop_threads = 256;
 
 // Loads in flight are what reaches the memory's bandwidth. A stencil's neighbouring lines share
 // theirs, so it takes more; large items would spill. A loop over a table waits for its own loads,
-// which only more threads can hide, so it needs the fewest registers.
+// which only more threads can hide, so there the items may take fewer registers.
 constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges,
                                   bool loops_over_table) {
-  return item_bytes > 256 || loops_over_table ? 1 : (has_lines_with_edges ? 8 : 4);
+  return item_bytes > (loops_over_table ? 64 : 256) ? 1 : (has_lines_with_edges ? 8 : 4);
 }
 
 // A stencil on a volume is bound by its set-up and by the cache. So a block takes several planes,
