@@ -79,7 +79,7 @@ TRINE_INLINE Index run_interior_groups(const Body& body, const Position& positio
   constexpr int last = Body::rank - 1;
   if (!body.domain.is_interior(position)) return 0;
   const Index size =
-      lesser(body.domain.interior.axes[last].last - position.at[last], limit) / N * N;
+      detail::lesser(body.domain.interior.axes[last].last - position.at[last], limit) / N * N;
   for (Index k = 0; k < size; k += N) {
     // Member by member: clang 14 would copy a whole Position through memory, and stall.
     LaneGroup group{{}, N, true, Body::rank, body.domain.extents};
