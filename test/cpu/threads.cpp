@@ -125,7 +125,7 @@ TEST_CASE("a container's CPU quota is found in either version of control groups"
 }
 
 // nvcc cannot compile this type.
-#if defined(__FLT16_MANT_DIG__)
+#if defined(TRINE_HAS_FLOAT16)
 TEST_CPU_MODES("_Float16 sums in float, and its NaNs lose") {
   using Float16 = trine::detail::Float16;
   std::vector<Float16> x(100'000, 1);

@@ -65,6 +65,10 @@ class Headers(unittest.TestCase):
         flags = [*installed().host_flags(), *MPI_FLAGS, *WARNINGS, "-fsyntax-only"]
         run("clang++", *flags, file_including(public_headers(mpi=MPI_FLAGS)))
 
+    @needs(ARM)
+    def test_aarch64(self):
+        run(ARM, *cross_flags(), *WARNINGS, "-fsyntax-only", file_including(public_headers(mpi=False)))
+
     def test_users_files_see_neither_tbb_nor_fmt(self):
         used = run(CXX, *installed().host_flags(), "-M", file_including(public_headers(mpi=False)))
         self.assertNotRegex(used, r"/(tbb|fmt)/")

@@ -99,7 +99,9 @@ template <>
 struct NumberTraits<::__nv_bfloat16> : ShortFloatTraits<BFloat16> {};
 
 // nvcc cannot compile these for the GPU.
-#if defined(__FLT16_MANT_DIG__)
+// g++ 12 has the macro on Arm too, but there only C has the type.
+#if defined(__FLT16_MANT_DIG__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
+#define TRINE_HAS_FLOAT16 1
 __extension__ using Float16 = _Float16;
 template <>
 struct NumberTraits<Float16> : ShortFloatTraits<Half, false> {};
