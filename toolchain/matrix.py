@@ -78,6 +78,8 @@ def host_compiler(name: str) -> Path:
     script = prefix / "c++"
     if not script.exists():
         system = "--sysroot=/ -B/usr/lib/x86_64-linux-gnu -idirafter /usr/include/x86_64-linux-gnu"
+        if name.startswith("clang"):  # It would link the machine's libstdc++, which is too old for conda's TBB.
+            system += f" --start-no-unused-arguments -L{shlex.quote(str(prefix / 'lib'))} --end-no-unused-arguments"
         script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(compiler))} {system} "$@"\n')
         script.chmod(0o755)
     return script
