@@ -34,7 +34,7 @@ double seconds_to_compile(const std::string& compiler, const std::string& source
 
 void compare(const bench::Row& row, const std::string& trine, const std::string& thrust) {
   if (!std::filesystem::exists(SOURCE_ROOT)) return bench::skip(row.work, "the sources are gone");
-  const std::string twin = SOURCE_ROOT "/benchmarks/compile/thrust_program.cpp";
+  const std::string twin = SOURCE_ROOT "/benchmarks/package/thrust_program.cpp";
   bench::report(row, {seconds_to_compile(trine, readme_program())},
                 {seconds_to_compile(thrust, twin)});
 }
