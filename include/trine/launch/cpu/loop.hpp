@@ -147,8 +147,8 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
   line.interior = Interior;
   if constexpr (StripPlan<Body>::needs_strips) {
     // clang leaves a body in memory once edges use it, and reloads it after every store.
-    constexpr bool copies = TRINE_CLANG && Interior && Body::has_edges &&
-                            sizeof(Body) <= cpu_tuning::most_copied_bytes;
+    constexpr bool copies =
+        TRINE_CLANG && Interior && Body::has_edges && sizeof(Body) <= cpu_tuning::most_copied_bytes;
     const std::conditional_t<copies, Body, const Body&> own = body;
     detail::run_strips(own, line, columns, values, shift);
   } else {
