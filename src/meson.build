@@ -9,6 +9,7 @@ trine_sources = files(
   'cpu/float_sum.cpp',
   'cpu/forest.cpp',
   'cpu/packing.cpp',
+  'cpu/team.cpp',
   'cpu/threads.cpp',
   'cpu/turns.cpp',
   'device/fault_log.cpp',

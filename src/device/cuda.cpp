@@ -220,6 +220,17 @@ class CudaDevice final : public Device {
     return event;
   }
 
+  unsigned* create_counter() override {
+    const CurrentBesideCapture current(context());
+    void* word = nullptr;
+    check_cuda(cudaMalloc(&word, sizeof(unsigned)), "allocating memory");
+    const std::scoped_lock lock(mutex_);
+    if (setup_stream_ == nullptr) setup_stream_ = create_stream();
+    check_cuda(cudaMemsetAsync(word, 0, sizeof(unsigned), setup_stream_), "moving data");
+    reach(setup_stream_, Waiting::Yes);
+    return static_cast<unsigned*>(word);
+  }
+
   void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) override {
     const Current current(context());
     by_runs(
@@ -355,6 +366,7 @@ class CudaDevice final : public Device {
 
   std::mutex mutex_;  // guards the rest
   Event default_stream_event_ = nullptr;
+  Stream setup_stream_ = nullptr;
   std::set<const Device*> peers_;
 };
 

@@ -55,6 +55,8 @@ class Device {
 
   virtual Stream create_stream() = 0;
   virtual Event create_event() = 0;
+  // A word of device memory that is zero.
+  virtual unsigned* create_counter() = 0;
 
   // These queue work. A copy's sides are in any device's memory or pinned, with the same offsets.
   virtual void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) = 0;

@@ -28,7 +28,8 @@ Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
       stream_(kind == Kind::User ? nullptr : device.create_stream()),
-      faults_(device) {}
+      faults_(device),
+      arrivals_(device.create_counter()) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   const Kind kind = stream != nullptr ? Kind::User : Kind::Executor;
@@ -76,6 +77,7 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool
     };
     piece.stream = stream_;
     piece.fault = slot;
+    piece.arrivals = arrivals_;
     note_launch(job, {this, marked_ + 1});
     try {
       device_.launch(job, piece);
@@ -85,6 +87,11 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool
     }
     finish();
   };
+  std::unique_lock one_at_a_time(arrivals_mutex_, std::defer_lock);
+  if (per_thread_ && job.result_bytes > 0) {
+    one_at_a_time.lock();
+    order_after(latest());
+  }
   if (job.may_fault) {
     faults_.run(job.verb, suspects, launch_with);
   } else {

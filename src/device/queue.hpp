@@ -74,6 +74,8 @@ class Queue {
   Stream stream_;
   bool per_thread_ = false;  // whether stream_ stands for another stream in each thread
   FaultLog faults_;
+  unsigned* arrivals_;
+  std::mutex arrivals_mutex_;  // for a per-thread stream, whose launches could overlap
   std::atomic<std::uint64_t> marked_{0};
   std::atomic<std::uint64_t> done_{0};
 

@@ -54,7 +54,7 @@ void run_placed(Job& job, std::span<Placement> placements, int threads) {
   if (job.shape.size() == 0) return;
   // If the routine throws, what the host held stays readable, and the rest is incomplete.
   if (tracked) update_written(job, &Storage::begin_host_write);
-  Piece piece{{0, job.shape.extent(0)}, placements.data(), true, threads};
+  Piece piece{{0, job.shape.extent(0)}, placements.data(), true, 0, threads};
   job.run_on_host(piece);
   if (tracked) update_written(job, &Storage::end_host_write);
 }

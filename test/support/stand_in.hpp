@@ -55,6 +55,7 @@ class StandInDevice final : public trine::detail::Device {
   void release_pinned(std::byte* block) noexcept override;
   Stream create_stream() override;
   Event create_event() override;
+  unsigned* create_counter() override { return nullptr; }
 
   void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) override;
   void zero(Stream stream, std::byte* to, const Runs& runs) override;

@@ -20,6 +20,7 @@ struct Piece {
   Range rows;                             // along the call's first axis
   const Placement* placements = nullptr;  // one for each access
   bool alone = true;                      // whether it is the call's only piece
+  short launches = 0;                     // a device piece counts its kernels here
   int threads = 1;                        // that a host piece may use
 
   // The rest is for a device piece.
@@ -28,7 +29,7 @@ struct Piece {
   void* outcome = nullptr;  // the Outcome access's first element, if the piece is to write it
   void* result = nullptr;   // otherwise Job::result_bytes of pinned host memory, for Job::collect
   Fault* fault = nullptr;   // set if Job::may_fault
-  int launches = 0;         // the piece counts its kernels here
+  unsigned* arrivals = nullptr;  // a device word that is zero, and must be left so
 };
 
 enum class Cutting {
