@@ -21,6 +21,7 @@ samples = [
     'dependencies': [trine_mpi_dep],
     'ranks': 3,
   },
+  {'name': 'hydro', 'args': ['--rows', '20', '--out', nowhere]},
   {'name': 'many_threads', 'args': ['--size', '100000']},
   {'name': 'matrix_product', 'args': ['--size', '100']},
   {'name': 'molecules', 'args': ['--cells', '6', '--steps', '40']},
