@@ -42,6 +42,9 @@ void check_wide_sum(trine::Mode mode) {
   }
   const T total = trine::sum(mode, items);
   for (int k = 0; const int value : total.values) CHECK(value == 499500 + 1000 * k++);
+  Array<T> stored(1);
+  trine::sum(mode, items, into(stored));
+  CHECK(std::ranges::equal(stored.read()[0].values, total.values));
 }
 
 // Has no default constructor, and an operator that notices any pair but left and right neighbours.
@@ -54,6 +57,12 @@ struct Interval {
 struct Join {
   TRINE_HD Interval operator()(Interval a, Interval b) const {
     return a.last == b.first ? Interval(a.first, b.last) : Interval(-1, -2);
+  }
+};
+
+struct Unit {
+  TRINE_HD Interval operator()(Index i) const {
+    return {static_cast<int>(i), static_cast<int>(i) + 1};
   }
 };
 
@@ -111,6 +120,57 @@ TEST_MODES("the routine runs once for each element, and may write") {
     CHECK((all.first == 0 && all.last == count));
     CHECK(std::ranges::count(visits, 1) == count);
   }
+}
+
+TEST_MODES("into joins only neighbours, and puts the initial value first") {
+  Array<Interval> all(std::vector(1, Interval(0, 0)));
+  for (const int count : {1, 33, 257, 65'537, 524'287, 524'289, 4'196'353, 70'000'001}) {
+    CAPTURE(count);
+    trine::reduce(mode, Join{}, Interval(-7, 0), Unit{}, indices(count), into(all));
+    const Interval stored = all.read()[0];
+    CHECK((stored.first == -7 && stored.last == count));
+    const Interval returned = trine::reduce(mode, Join{}, Interval(-7, 0), Unit{}, indices(count));
+    CHECK((returned.first == -7 && returned.last == count));
+  }
+}
+
+TEST_GPU("a reduction is one launch") {
+  Array<Index> total(1);
+  for (const Index count : {1, 300, 65'536, 600'001, 50'000'000}) {
+    CAPTURE(count);
+    const auto before = trine::stats().kernel_launches;
+    trine::sum(mode, indices(count), into(total));
+    CHECK(trine::stats().kernel_launches == before + 1);
+    CHECK(trine::sum(mode, indices(count)) == count * (count - 1) / 2);
+    CHECK(trine::stats().kernel_launches == before + 2);
+    CHECK(total.read()[0] == count * (count - 1) / 2);
+  }
+}
+
+TEST_GPU("queued reductions each see the one before, and may overwrite what they read") {
+  const auto add =
+      TRINE_LAMBDA((Index i, trine::View<const Index> last) { return last[0] % 7 + i; });
+  Array<Index> total(1);
+  Index expected = 0;
+  for (Index count = 1; count < 3'000'000; count += count / 8 + 1) {
+    trine::sum(mode, add, indices(count), trine::whole(total), into(total));
+    expected = expected % 7 * count + count * (count - 1) / 2;
+  }
+  CHECK(total.read()[0] == expected);
+}
+
+TEST_GPU("a float sum is the pairwise one wherever its pieces are cut") {
+  const auto x = random_vector(Index{3001} * 4099, -1.F, 1.F);
+  const float expected = pairwise_sum(x);
+  for (const std::size_t limit : {1U << 18, 3'000'000U, 40'000'000U}) {
+    CAPTURE(limit);
+    const trine::Executor limited{mode, {.memory_limit = limit}};
+    CHECK(same_bits(trine::sum(limited, trine::shaped(x, 3001, 4099)), expected));
+  }
+  const trine::Executor split{mode, {.devices = {0, 0, 0}}};
+  Array<float> total(1);
+  trine::sum(split, trine::shaped(x, 3001, 4099), into(total));
+  CHECK(same_bits(total.read()[0], expected));
 }
 
 TEST_MODES("sums are exact where a running total is not") {
@@ -190,5 +250,9 @@ TEST_CASE("the ready operators") {
 TEST_MODES("indices beyond 32 bits" * doctest::test_suite("long")) {
   for (const Index count : {(Index{1} << 31) - 1, (Index{1} << 32) + 5}) {
     CHECK(trine::max(mode, indices(count)) == count - 1);
+    Array<std::uint64_t> total(1);
+    const auto low_bits = TRINE_LAMBDA((Index i) { return static_cast<std::uint64_t>(i & 1); });
+    trine::sum(mode, low_bits, indices(count), into(total));
+    CHECK(total.read()[0] == static_cast<std::uint64_t>(count / 2));
   }
 }

@@ -22,10 +22,8 @@ void cuda_for_each_block(Piece& piece, const Body& body);
 
 template <class T>
 std::size_t tree_scratch_bytes(Index count);
-template <class Body, class Op, class T>
-void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* edges);
-template <class Stored, class Op, class T>
-void cuda_conclude(Piece& piece, const Op& op, const T* edges, Index count, const T* initial);
+template <class Stored, class Body, class Op, class T>
+void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, const T* initial);
 
 template <class T>
 std::size_t rows_scratch_bytes(Index values);

@@ -1,9 +1,9 @@
-// The tree of order/tree.hpp on the GPU. Each launch climbs the levels that one block spans. A
-// finished node whose parent reaches outside the piece goes to its slot in `edges`.
+// The tree of order/tree.hpp on the GPU, in one launch. Each block reduces one node, its tile, and
+// the last block to arrive climbs the rest of the way.
 #pragma once
 
-#include <bit>
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include <trine/launch/body.hpp>
@@ -23,54 +23,81 @@ struct TreeShape {
   static constexpr int items = 1 << item_levels;
 };
 
-// The leaves of the tree: what a body gives. The call's position 0 is leaf `shift`.
-template <class Body>
-struct BodyLeaves {
-  using Value = typename Body::Value;
+// Which of some neighbouring nodes of one level exist, by their place among them.
+struct Present {
+  int first;
+  int last;
 
-  Body body;
-  Index shift;
-
-  __device__ __forceinline__ Position mark(Position position) const {
-    position.interior = !Body::has_edges || body.domain.is_interior(position);
-    return position;
-  }
-
-  __device__ __forceinline__ Value one(Index leaf) const {
-    return body(mark(body.domain.locate(leaf - shift)));
-  }
-
-  // The leaves that are a warp apart from `leaf` on.
-  template <int Count>
-  __device__ __forceinline__ void several(Index leaf, Value* values) const {
-    Position positions[Count];
-    Position position = body.domain.locate(leaf - shift);
-#pragma unroll
-    for (int k = 0; k < Count; ++k) {
-      positions[k] = mark(position);
-      position.at[Body::rank - 1] += warp_size;
-      if (k + 1 < Count) body.domain.carry(position);
-    }
-    detail::run_together(body, positions, values, std::make_integer_sequence<int, Count>{});
+  [[nodiscard]] __device__ __forceinline__ bool has(int place) const {
+    return first <= place && place < last;
   }
 };
 
-// The nodes that the launch before left. nodes[0] is number `first` of its level.
+// The part of the tree that a launch builds. Nodes are numbered from 0 on each level.
+//
+// With `edges`, a node exists if all of its leaves do, and one with no sibling goes to its slot
+// there. Without, the leaves start at 0, a node exists if any of its leaves does, and one with no
+// sibling stands for its parent. That combines the largest nodes from the right.
 template <class T>
-struct StoredNodes {
-  using Value = T;
+struct TreePart {
+  Range leaves;
+  T* edges;
 
-  const T* nodes;
-  Index first;
+  [[nodiscard]] __device__ __forceinline__ Range nodes(int level) const {
+    const Index spare = (Index{1} << level) - 1;
+    return {(leaves.first + spare) >> level,
+            (leaves.last + (edges == nullptr ? spare : 0)) >> level};
+  }
 
-  __device__ __forceinline__ T one(Index number) const { return nodes[number - first]; }
+  // Among the `count` nodes from number `first` on.
+  [[nodiscard]] __device__ __forceinline__ Present present(int level, Index first,
+                                                           int count) const {
+    const Range all = nodes(level);
+    const auto place = [&](Index number) {
+      return static_cast<int>(lesser(greater(number - first, Index{0}), Index{count}));
+    };
+    return {place(all.first), place(all.last)};
+  }
 
-  template <int Count>
-  __device__ __forceinline__ void several(Index number, T* values) const {
-#pragma unroll
-    for (int k = 0; k < Count; ++k) values[k] = one(number + k * warp_size);
+  [[nodiscard]] __device__ __forceinline__ Present parents(Present children) const {
+    return {(children.first + 1) >> 1, (children.last + (edges == nullptr ? 1 : 0)) >> 1};
+  }
+
+  // Makes `left`, which is at the even `place`, the parent of the two.
+  template <class Op>
+  __device__ __forceinline__ void join(const Op& op, int level, Present present, int place, T& left,
+                                       const T& right) const {
+    if (present.has(place) && present.has(place + 1)) {
+      left = op(left, right);
+    } else if (edges != nullptr) {
+      if (present.has(place)) edges[2 * level] = left;
+      if (present.has(place + 1)) edges[2 * level + 1] = right;
+    }
   }
 };
+
+// Lane k holds node `first + k` of `level`, if that exists. Gives every lane the node `levels`
+// higher, if that exists.
+template <class T, class Op>
+__device__ __forceinline__ void reduce_lanes(const Op& op, const TreePart<T>& part, int level,
+                                             Index first, int levels, T& value) {
+  if (levels == 0) return;
+  Present present = part.present(level, first, 1 << levels);
+  const bool full =
+      sizeof(T) <= gpu_tuning::most_unrolled_bytes && present.last - present.first == 1 << levels;
+  if (full) {
+    detail::warp_scan(op, value, 0, levels, own_lane() < 1 << levels);
+  } else {
+#pragma unroll 1
+    for (int k = 0; k < levels; ++k) {
+      const T right = detail::shuffle(value, own_lane() ^ 1 << k);
+      if ((own_lane() & ((2 << k) - 1)) == 0)
+        part.join(op, level + k, present, own_lane() >> k, value, right);
+      present = part.parents(present);
+    }
+  }
+  value = detail::shuffle(value, full ? (1 << levels) - 1 : 0);
+}
 
 // The node over 2^Levels rows of 32 values, in the last lane. Each lane holds one value of every
 // row.
@@ -104,192 +131,262 @@ __device__ __forceinline__ T reduce_warp_rows(const Op& op, T* values) {
   return value;
 }
 
-// What one launch needs to know.
-template <class T>
-struct TreePass {
-  Range piece;      // in leaves
-  int level;        // of the values that the launch reads
-  int item_levels;  // 0, or TreeShape<T>::item_levels
-  Index first_tile;
-  T* tiles;  // receives the node of each block that lies inside the piece
-  T* edges;
-  // Blocks with a full load, whose node and its parent lie inside the piece.
-  unsigned first_inner_block = 0;
-  unsigned inner_blocks = 0;
+// A source of nodes gives a warp one "step" at a time: step(op, part, number, value) sets `value`,
+// in every lane, to that node of step_level(). The node must meet the part's leaves.
 
-  __device__ __forceinline__ void hand_on(Node node, const T& value) const {
-    if (piece.contains(node.range()) && !piece.contains(node.parent().range())) {
-      edges[node.slot()] = value;
+// The leaves of the tree: what a body gives. The call's position 0 is leaf `shift`.
+template <class Body>
+struct BodyLeaves {
+  using T = typename Body::Value;
+  using Shape = TreeShape<T>;
+
+  Body body;
+  Index shift;
+  int item_levels;  // 0, or Shape::item_levels
+
+  [[nodiscard]] TRINE_HD int step_level() const { return lane_levels + item_levels; }
+
+  template <class Op>
+  __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
+                                       T& value) const {
+    const Node node{number << step_level(), step_level()};
+    // Inside the piece no checks are needed, and they would cost more than the loads.
+    if constexpr (Shape::items > 1) {
+      if (item_levels != 0 && part.leaves.contains(node.range())) {
+        Uninitialised<T, Shape::items> items;
+        load_rows(node.first + own_lane(), items.values);
+        value = detail::shuffle(detail::reduce_warp_rows<Shape::item_levels>(op, items.values),
+                                last_lane);
+        return;
+      }
     }
+#pragma unroll 1
+    for (int row = 0; row < 1 << item_levels; ++row) {
+      const Index first = node.first + row * warp_size;
+      const Index leaf = first + own_lane();
+      T own = value;
+      if (part.leaves.contains(leaf)) own = body(mark(body.domain.locate(leaf - shift)));
+      detail::reduce_lanes(op, part, 0, first, lane_levels, own);
+      if (row == 0 || own_lane() == row) value = own;
+    }
+    if constexpr (Shape::items > 1)
+      detail::reduce_lanes(op, part, lane_levels, number << item_levels, item_levels, value);
+  }
+
+  __device__ __forceinline__ Position mark(Position position) const {
+    position.interior = !Body::has_edges || body.domain.is_interior(position);
+    return position;
+  }
+
+  // The leaves that are a warp apart from `leaf` on.
+  __device__ __forceinline__ void load_rows(Index leaf, T* values) const {
+    Position positions[Shape::items];
+    Position position = body.domain.locate(leaf - shift);
+#pragma unroll
+    for (int k = 0; k < Shape::items; ++k) {
+      positions[k] = mark(position);
+      position.at[Body::rank - 1] += warp_size;
+      if (k + 1 < Shape::items) body.domain.carry(position);
+    }
+    detail::run_together(body, positions, values, std::make_integer_sequence<int, Shape::items>{});
   }
 };
 
-// Lane k holds the k-th node from `start`, if that is inside the piece. Gives every lane the node
-// `levels` higher, if that is inside the piece, and hands on those whose parent is not.
-template <class T, class Op>
-__device__ __forceinline__ void reduce_lanes(const Op& op, const TreePass<T>& pass, Node start,
-                                             int levels, T& value) {
-  Node node{start.first + (Index{own_lane()} << start.level), start.level};
-  bool holds = own_lane() < (1 << levels);
-  detail::warp_tree<true>(op, value, 0, levels,
-                          [&](int /*level*/, const T& /*left*/, const T& own) {
-                            if (holds) pass.hand_on(node, own);
-                            holds = holds && node.is_right_half();
-                            node = node.parent();
-                            return holds && pass.piece.contains(node.range());
-                          });
-  if (levels > 0) value = detail::shuffle(value, (1 << levels) - 1);
-}
+// The nodes that exist on one level, in memory. A lane takes neighbours, so that it loads all of
+// them at once wherever they end.
+template <class T>
+struct StoredNodes {
+  using Shape = TreeShape<T>;
 
-// The warp's node, where the piece may end anywhere: row by row, and then over the rows.
-template <class Source, class Op, class T>
-__device__ __forceinline__ void reduce_checked_warp(const Source& source, const Op& op,
-                                                    const TreePass<T>& pass, Node node, T& value) {
-  const Index first = node.first >> pass.level;
-#pragma unroll 1
-  for (int row = 0; row < (1 << pass.item_levels); ++row) {
-    const Index number = first + row * warp_size;
-    T own = value;
-    if (pass.piece.contains(Node{(number + own_lane()) << pass.level, pass.level}.range())) {
-      own = source.one(number + own_lane());
+  const T* nodes;
+  int level;
+
+  [[nodiscard]] __device__ int step_level() const {
+    return level + Shape::item_levels + lane_levels;
+  }
+
+  template <class Op>
+  __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
+                                       T& value) const {
+    const Index first = ((number << lane_levels) + own_lane()) << Shape::item_levels;
+    const Index offset = first - part.nodes(level).first;
+    Present present = part.present(level, first, Shape::items);
+    Uninitialised<T, Shape::items> items;
+#pragma unroll
+    for (int k = 0; k < Shape::items; ++k) {
+      items.values[k] = value;
+      if (present.has(k)) items.values[k] = nodes[offset + k];
     }
-    detail::reduce_lanes(op, pass, {number << pass.level, pass.level}, lane_levels, own);
-    if (own_lane() == row) value = own;
+#pragma unroll
+    for (int up = 0; up < Shape::item_levels; ++up) {
+#pragma unroll
+      for (int k = 0; k < Shape::items; k += 2 << up)
+        part.join(op, level + up, present, k >> up, items.values[k], items.values[k + (1 << up)]);
+      present = part.parents(present);
+    }
+    value = items.values[0];
+    detail::reduce_lanes(op, part, level + Shape::item_levels, number << lane_levels, lane_levels,
+                         value);
   }
-  detail::reduce_lanes(op, pass, {node.first, pass.level + lane_levels}, pass.item_levels, value);
-}
+};
 
+// Gives the first warp the tile of that number, if it exists. Each warp takes 2^step_levels steps,
+// which is one for each lane at most.
 template <class Source, class Op, class T>
-__device__ __forceinline__ void reduce_checked_tile(const Source& source, const Op& op,
-                                                    const TreePass<T>& pass,
-                                                    [[maybe_unused]] T* shared) {
+__device__ __forceinline__ T reduce_tile(const Source& source, const Op& op,
+                                         const TreePart<T>& part, Index number, int step_levels,
+                                         [[maybe_unused]] T* shared) {
   using Shape = TreeShape<T>;
-  const int warp_level = pass.level + lane_levels + pass.item_levels;
-  const int tile_level = warp_level + Shape::warp_levels;
-  const Node tile{(pass.first_tile + blockIdx.x) << tile_level, tile_level};
+  const int level = source.step_level();
+  const Index first = ((number << Shape::warp_levels) + own_warp()) << step_levels;
+  const Index begin = greater(first, part.leaves.first >> level);
+  const Index end = lesser(first + (1 << step_levels), ((part.leaves.last - 1) >> level) + 1);
 
-  // Each warp that meets the piece reduces its node.
   T value = detail::zero_bytes<T>();
-  const Node own{tile.first + (Index{own_warp()} << warp_level), warp_level};
-  if (!detail::intersection(own.range(), pass.piece).empty())
-    detail::reduce_checked_warp(source, op, pass, own, value);
-
-  // The first warp joins them.
-  if constexpr (Shape::warp_levels > 0) {
+  if (begin < end) {
+#pragma unroll 1
+    for (auto k = static_cast<int>(begin - first); k < static_cast<int>(end - first); ++k) {
+      T own = value;
+      source.step(op, part, first + k, own);
+      if (own_lane() == k) value = own;
+    }
+    detail::reduce_lanes(op, part, level, first, step_levels, value);
+  }
+  if constexpr (Shape::warps > 1) {
     if (own_lane() == 0) shared[own_warp()] = value;
-    __syncthreads();
-    if (own_warp() != 0) return;
-    value = shared[own_lane() % Shape::warps];
-    detail::reduce_lanes(op, pass, {tile.first, warp_level}, Shape::warp_levels, value);
   }
-  if (own_lane() == 0 && pass.piece.contains(tile.range())) {
-    pass.tiles[blockIdx.x] = value;
-    pass.hand_on(tile, value);
-  }
-}
-
-// A tile that lies inside the piece needs none of the checks, which would cost more than its loads.
-template <class Source, class Op, class T>
-__device__ __forceinline__ void reduce_inner_tile(const Source& source, const Op& op,
-                                                  const TreePass<T>& pass, T* shared) {
-  using Shape = TreeShape<T>;
-  const Index tile = pass.first_tile + blockIdx.x;
-
-  // Each warp loads and reduces its rows.
-  Uninitialised<T, Shape::items> items;
-  source.template several<Shape::items>(
-      tile * (Shape::threads * Shape::items) + (own_warp() * warp_size * Shape::items + own_lane()),
-      items.values);
-  T value = detail::reduce_warp_rows<Shape::item_levels>(op, items.values);
-  if (own_lane() == last_lane) shared[own_warp()] = value;
   __syncthreads();
-
-  // The first warp joins them.
-  if (own_warp() != 0) return;
-  value = shared[own_lane() % Shape::warps];
-  detail::warp_scan(op, value, 0, Shape::warp_levels);
-  if (own_lane() == last_lane) pass.tiles[blockIdx.x] = value;
+  if constexpr (Shape::warps > 1) {
+    if (own_warp() == 0) {
+      value = shared[own_lane() % Shape::warps];
+      detail::reduce_lanes(op, part, level + step_levels, number << Shape::warp_levels,
+                           Shape::warp_levels, value);
+    }
+  }
+  return value;
 }
 
-template <class Source, class Op, class T = typename Source::Value>
+// Whether every other block has been here. If so, the block sees what their first threads wrote
+// before, and the count is back at zero.
+__device__ __forceinline__ bool arrives_last(unsigned* arrivals) {
+  unsigned earlier = 0;
+  if (threadIdx.x == 0) {
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(earlier)
+                 : "l"(arrivals), "r"(gridDim.x - 1)
+                 : "memory");
+  }
+  return __syncthreads_or(threadIdx.x == 0 && earlier == gridDim.x - 1) != 0;
+}
+
+// What becomes of the root of a call with into(s).
+template <class Stored, class T>
+struct Conclusion {
+  Stored* outcome;
+  bool has_initial;
+  T initial;
+
+  template <class Op>
+  __device__ __forceinline__ void write(const Op& op, T root) const {
+    if (has_initial) root = op(initial, root);
+    *outcome = detail::convert<Stored>(root);
+  }
+};
+
+template <class T>
+struct Conclusion<void, T> {
+  template <class Op>
+  __device__ __forceinline__ void write(const Op& /*op*/, const T& /*root*/) const {}
+};
+
+template <class T>
+struct TreeLaunch {
+  TreePart<T> part;
+  int step_levels;
+  T* tiles;  // room for one node of each block
+  unsigned* arrivals;
+};
+
+template <class Body, class Op, class Stored, class T = typename Body::Value>
 __global__ void __launch_bounds__(TreeShape<T>::threads)
-    tree_kernel(const __grid_constant__ Source source, const __grid_constant__ Op op,
-                const TreePass<T> pass) {
+    tree_kernel(const __grid_constant__ BodyLeaves<Body> leaves, const __grid_constant__ Op op,
+                const __grid_constant__ TreeLaunch<T> launch,
+                const __grid_constant__ Conclusion<Stored, T> conclusion) {
   using Shape = TreeShape<T>;
   __shared__ alignas(T) unsigned char room[Shape::warps > 1 ? Shape::warps * sizeof(T) : 1];
   T* shared = reinterpret_cast<T*>(room);
-  if constexpr (Shape::items > 1) {
-    if (blockIdx.x - pass.first_inner_block < pass.inner_blocks) {
-      return detail::reduce_inner_tile(source, op, pass, shared);
+  const TreePart<T>& part = launch.part;
+
+  // A tile may overwrite the nodes of the level below: it and the tiles before it have read them.
+  const auto reduce_and_keep = [&](const auto& source, int step_levels, int level, Index number) {
+    const T value = detail::reduce_tile(source, op, part, number, step_levels, shared);
+    const Range all = part.nodes(level);
+    if (threadIdx.x != 0 || !all.contains(number)) return;
+    if (all.size() > 1) {
+      launch.tiles[number - all.first] = value;
+    } else if (part.edges != nullptr) {
+      part.edges[Node{number << level, level}.slot()] = value;
+    } else {
+      conclusion.write(op, value);
     }
-  }
-  detail::reduce_checked_tile(source, op, pass, shared);
+  };
+  const auto count_on = [&](int level) { return part.nodes(level).size(); };
+
+  int level = leaves.step_level() + launch.step_levels + Shape::warp_levels;
+  reduce_and_keep(leaves, launch.step_levels, level, (part.leaves.first >> level) + blockIdx.x);
+  if (count_on(level) <= 1 || !detail::arrives_last(launch.arrivals)) return;
+
+  do {
+    const StoredNodes<T> stored{launch.tiles, level};
+    int step_levels = 0;
+    level = stored.step_level() + Shape::warp_levels;
+    for (; step_levels < lane_levels && count_on(level) > 1; ++step_levels) ++level;
+    for (Index number = part.leaves.first >> level; number << level < part.leaves.last; ++number) {
+      reduce_and_keep(stored, step_levels, level, number);
+      __syncthreads();
+    }
+  } while (count_on(level) > 1);
 }
 
-// Combines the largest nodes of [0, count) from the right, and puts `initial` on the left.
-template <class Stored, class T, class Op>
-__global__ void conclude_kernel(const __grid_constant__ Op op, const T* edges, Index count,
-                                bool has_initial, const __grid_constant__ T initial,
-                                Stored* outcome) {
-  int level = __ffsll(count) - 1;
-  T value = edges[2 * level];
-  for (++level; (count >> level) != 0; ++level) {
-    if (((count >> level) & 1) != 0) value = op(edges[2 * level], value);
-  }
-  if (has_initial) value = op(initial, value);
-  *outcome = detail::convert<Stored>(value);
-}
-
-// Writes the piece's outcome. `initial` may be null.
-template <class Stored, class Op, class T>
-void cuda_conclude(Piece& piece, const Op& op, const T* edges, Index count, const T* initial) {
-  detail::launch(piece, conclude_kernel<Stored, T, Op>, 1, 1, 0, op, edges, count,
-                 initial != nullptr, initial != nullptr ? *initial : detail::zero_bytes<T>(),
-                 static_cast<Stored*>(piece.outcome));
-}
-
-// Room for the edges, and for the tiles of every launch.
+// Room for one node of each block.
 template <class T>
 std::size_t tree_scratch_bytes(Index count) {
   using Shape = TreeShape<T>;
-  const Index tiles = count / (Shape::threads * Shape::items / 2) +
-                      lesser(count, gpu_tuning::many_elements) / (Shape::threads / 2) + 32;
-  return (slot_count(count) + static_cast<std::size_t>(tiles)) * sizeof(T);
+  const Index tiles =
+      greater(count / Shape::items, lesser(count, gpu_tuning::many_elements)) / Shape::threads + 2;
+  return static_cast<std::size_t>(tiles) * sizeof(T);
 }
 
-// Leaves each of the largest nodes of the body's positions, shifted, at its slot in `edges`.
-// Uses the piece's scratch after the first slot_count values.
-template <class Body, class Op, class T>
-void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift, T* edges) {
+// Reduces the body's positions, shifted. If the piece has an outcome, which is a Stored, it gets
+// op(*initial, root), or the root if `initial` is null. Otherwise each of the largest nodes goes to
+// its slot in the piece's result. Stored is void for a job that never has an outcome.
+template <class Stored, class Body, class Op, class T>
+void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
+                 [[maybe_unused]] const T* initial) {
   using Shape = TreeShape<T>;
-  const Range leaves{body.domain.positions.first + shift, body.domain.positions.last + shift};
-  TreePass<T> pass{leaves,
-                   0,
-                   leaves.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0,
-                   0,
-                   static_cast<T*>(piece.scratch) + slot_count(leaves.size()),
-                   edges};
-  // Returns whether the tiles that the launch finished have a parent inside the piece.
-  const auto run_pass = [&]<class Source>(const Source& source, StoredNodes<T>& stored) {
-    const int level = pass.level + lane_levels + pass.item_levels + Shape::warp_levels;
-    pass.first_tile = leaves.first >> level;
-    const Index blocks = ((leaves.last - 1) >> level) - pass.first_tile + 1;
-    const Range parents{divide_up(leaves.first, Index{2} << level), leaves.last >> (level + 1)};
-    if (pass.item_levels != 0 && !parents.empty()) {
-      pass.first_inner_block = static_cast<unsigned>(2 * parents.first - pass.first_tile);
-      pass.inner_blocks = static_cast<unsigned>(2 * parents.size());
+  const Range range{body.domain.positions.first + shift, body.domain.positions.last + shift};
+  const BodyLeaves<Body> leaves{body, shift,
+                                range.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0};
+  const int least_level = leaves.step_level() + Shape::warp_levels;
+  const int step_levels = lesser(
+      gpu_tuning::tree_step_levels(range.size() >> least_level, Shape::threads * Shape::items),
+      lane_levels);
+  const int level = least_level + step_levels;
+  const Index blocks = ((range.last - 1) >> level) - (range.first >> level) + 1;
+
+  T* edges = piece.outcome != nullptr ? nullptr : static_cast<T*>(piece.result);
+  const TreeLaunch<T> launch{
+      {range, edges}, step_levels, static_cast<T*>(piece.scratch), piece.arrivals};
+  const auto conclusion = [&]() -> Conclusion<Stored, T> {
+    if constexpr (std::is_void_v<Stored>) {
+      return {};
+    } else {
+      return {static_cast<Stored*>(piece.outcome), initial != nullptr,
+              initial != nullptr ? *initial : detail::zero_bytes<T>()};
     }
-    detail::launch(piece, tree_kernel<Source, Op>, blocks, Shape::threads, 0, source, op, pass);
-    stored = {pass.tiles, pass.first_tile};
-    // The checked path takes a warp's rows one after another, so few nodes get one row.
-    const int item_levels = blocks > Shape::threads * Shape::items ? Shape::item_levels : 0;
-    pass = {leaves, level, item_levels, 0, pass.tiles + blocks, edges};
-    return !parents.empty();
-  };
-  StoredNodes<T> stored{};
-  for (bool more = run_pass(BodyLeaves<Body>{body, shift}, stored); more;) {
-    more = run_pass(StoredNodes<T>(stored), stored);
-  }
+  }();
+  detail::launch(piece, tree_kernel<Body, Op, Stored>, blocks, Shape::threads, 0, leaves, op,
+                 launch, conclusion);
 }
 
 }  // namespace trine::detail

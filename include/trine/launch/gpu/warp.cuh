@@ -73,11 +73,11 @@ inline constexpr int unrolled_levels =
 //
 // If every lane of a right half joins, each ends with the tree over the lanes up to it. If only the
 // last lane of each node does, this is a reduction, which ends in the last lane.
-template <bool Rolled = false, class T, class Op, class Joins>
+template <class T, class Op, class Joins>
 __device__ __forceinline__ void warp_tree(const Op& op, T& value, int from, int to,
                                           const Joins& joins) {
   // With a constant count, each level's lane numbers are constants even if `to` is not.
-#pragma unroll(Rolled ? 1 : unrolled_levels<T>)
+#pragma unroll(unrolled_levels<T>)
   for (int level = from; level < lane_levels; ++level) {
     if (level >= to) break;
     const T left = detail::shuffle(value, end_of_left_half(own_lane(), level, from));

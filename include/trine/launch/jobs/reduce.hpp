@@ -129,14 +129,10 @@ class ReduceJob final : public Call<Arguments...> {
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
-      const auto& op = detail::on_device(reduction_.op);
-      T* edges = static_cast<T*>(piece.outcome != nullptr ? piece.scratch : piece.result);
-      detail::cuda_reduce(piece, this->template body<T>(detail::on_device(routine_), piece), op,
-                          shift_, edges);
-      if constexpr ((is_outcome<Arguments> || ...)) {
-        if (piece.outcome == nullptr) return;
-        detail::cuda_conclude<Stored>(piece, op, edges, this->shape.size(), reduction_.initial);
-      }
+      using Written = std::conditional_t<(is_outcome<Arguments> || ...), Stored, void>;
+      detail::cuda_reduce<Written>(piece,
+                                   this->template body<T>(detail::on_device(routine_), piece),
+                                   detail::on_device(reduction_.op), shift_, reduction_.initial);
     }
   }
 
