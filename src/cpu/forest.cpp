@@ -55,7 +55,7 @@ void grow_forest(Forest& forest, int threads, CostEstimate& cost, Range range,
     add_nodes(range);
     return;
   }
-  const Range rest = run_while_cheap(cost, range, add_nodes);
+  const Range rest = run_while_cheap(threads, cost, range, add_nodes);
   if (rest.empty()) return;
 
   const int level = task_level(threads, cost, rest.size(), value_bytes);

@@ -15,6 +15,8 @@ void run_tasks(int threads, Index count, FunctionRef<void(Index)> task);
 // What one element cost in the last call of a loop, so that cheap calls can stay on one thread.
 struct CostEstimate {
   std::atomic<float> nanoseconds_per_element{-1.0F};  // negative until measured
+  std::atomic<float> alone{0.0F};  // the same, as remembered from a call on one thread
+  std::atomic<bool> was_shared{false};
 };
 
 void run_ranges_in_parallel(int threads, CostEstimate& cost, Range range,

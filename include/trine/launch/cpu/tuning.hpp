@@ -91,8 +91,11 @@ inline constexpr Index least_sort_task = 1 << 14;
 
 // Threads
 
-// A call shorter than this ends before other threads could help.
+// A call shorter than this ends before other threads could help, if they sleep and if they do not.
 inline constexpr float serial_nanoseconds = 12'000;
+inline constexpr float awake_serial_nanoseconds = 4'000;
+// Each call on several threads keeps this much of what the loop cost on one.
+inline constexpr float remembered_cost = 0.995F;
 // A call that was cheap last time first times 1 / 2^this of its range, in case it no longer is.
 inline constexpr int sample_level = 5;
 // A task shorter than this costs more to hand over than it saves.
@@ -102,6 +105,24 @@ inline constexpr Index least_tasks = 4;
 inline constexpr Index most_tasks = 64;
 // Within those, a thread's partial results take about this much, since one thread combines them.
 inline constexpr Index partial_result_bytes = 1024;
+// A short loop is cut into equal shares if each has this many elements, at multiples of whole
+// strips.
+inline constexpr Index least_share = 128;
+inline constexpr Index cut_multiple = 32;
+// One thread zeroes fewer bytes than this before others could help.
+inline constexpr Index least_shared_zeroing_bytes = 64 << 10;
+
+// An idle thread watches this long for the next call, and then goes back to oneTBB.
+inline constexpr float linger_nanoseconds = 50'000;
+// It waits this long for tasks of its own before it looks at those of others.
+inline constexpr float patience_nanoseconds = 2'500;
+// It goes back after this long in any case, so that oneTBB can give it to other work.
+inline constexpr float most_stay_nanoseconds = 20e6F;
+// A caller that has waited this long for the last tasks sleeps.
+inline constexpr float most_wait_nanoseconds = 1e6F;
+// What it costs to take a task, and another thread to fetch the call. Neither is the loop's work.
+inline constexpr float taking_nanoseconds = 400;
+inline constexpr float joining_nanoseconds = 1'500;
 
 // A chunk of a one-pass scan must outweigh its turn, and stay in the second-level cache.
 inline constexpr std::size_t least_chunk_bytes = 16 << 10;
