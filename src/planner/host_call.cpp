@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <mutex>
+#include <string_view>
 
 #include "planner/steps.hpp"
 #include "residency/storage.hpp"
@@ -26,20 +27,36 @@ bool place_plain_data(const Job& job, std::span<Placement> placements) {
   return tracked;
 }
 
-TRINE_NOINLINE void fetch_tracked_data(const Job& job, std::span<Placement> placements,
-                                       int threads) {
-  for (std::size_t i = 0; i < job.accesses.size(); ++i) {
-    const Access& access = job.accesses[i];
-    Storage* storage = access.region.storage;
-    if (storage == nullptr || placements[i].base != nullptr) continue;
-    const std::scoped_lock lock(storage->mutex);
-    refuse_live_view(job, access);
-    if (access.reads()) storage->fetch(Footprint(access.region), "a CPU call reads it", threads);
-    placements[i].base = storage->host();
+// Whether the call assigns every byte of the Array, and shows its routine none of the old ones. A
+// routine sees them in a row, in a block, and in a struct that has no default constructor.
+bool overwrites_array(const Job& job, const Access& access) {
+  const Region& region = access.region;
+  if (access.reads() || access.reach != Reach::Own || access.prefilled || job.packed != nullptr)
+    return false;
+  using Kind = ElementType::Kind;
+  return region.shape == job.shape && region.shape.size() > 0 &&
+         region.shape.size() * region.element_bytes == region.storage->bytes() &&
+         region.type->kind != Kind::IntegersOnly && region.type->kind != Kind::Mixed &&
+         std::string_view(job.verb) != "for_each_block";
+}
+
+// An Array that one access overwrites and another reads gets its zeros first.
+void fetch_tracked_data(const Job& job, std::span<Placement> placements, int threads) {
+  for (const bool overwritten : {false, true}) {
+    for (std::size_t i = 0; i < job.accesses.size(); ++i) {
+      const Access& access = job.accesses[i];
+      Storage* storage = access.region.storage;
+      if (storage == nullptr || placements[i].base != nullptr) continue;
+      if (!overwritten && overwrites_array(job, access)) continue;
+      const std::scoped_lock lock(storage->mutex);
+      refuse_live_view(job, access);
+      if (access.reads()) storage->fetch(Footprint(access.region), "a CPU call reads it", threads);
+      placements[i].base = overwritten ? storage->host_to_overwrite() : storage->host(threads);
+    }
   }
 }
 
-TRINE_NOINLINE void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
+void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
   for (const Access& access : job.accesses) {
     Storage* storage = access.region.storage;
     if (storage == nullptr || !is_written_by_pieces(access)) continue;
@@ -48,15 +65,35 @@ TRINE_NOINLINE void update_written(const Job& job, void (Storage::*update)(const
   }
 }
 
-void run_placed(Job& job, std::span<Placement> placements, int threads) {
-  const bool tracked = place_plain_data(job, placements);
-  if (tracked) fetch_tracked_data(job, placements, threads);
-  if (job.shape.size() == 0) return;
-  // If the routine throws, what the host held stays readable, and the rest is incomplete.
-  if (tracked) update_written(job, &Storage::begin_host_write);
+void run_piece(Job& job, std::span<Placement> placements, int threads) {
   Piece piece{{0, job.shape.extent(0)}, placements.data(), true, 0, threads};
   job.run_on_host(piece);
-  if (tracked) update_written(job, &Storage::end_host_write);
+}
+
+TRINE_NOINLINE void run_tracked(Job& job, std::span<Placement> placements, int threads) {
+  try {
+    fetch_tracked_data(job, placements, threads);
+    if (job.shape.size() == 0) return;
+    // If the routine throws, what the host held stays readable, and the rest is incomplete.
+    update_written(job, &Storage::begin_host_write);
+    run_piece(job, placements, threads);
+  } catch (...) {
+    for (const Access& access : job.accesses) {
+      if (access.region.storage == nullptr || access.reads()) continue;
+      const std::scoped_lock lock(access.region.storage->mutex);
+      access.region.storage->abandon_overwrite(threads);
+    }
+    throw;
+  }
+  update_written(job, &Storage::end_host_write);
+}
+
+void run_placed(Job& job, std::span<Placement> placements, int threads) {
+  if (place_plain_data(job, placements)) {
+    run_tracked(job, placements, threads);
+  } else if (job.shape.size() != 0) {
+    run_piece(job, placements, threads);
+  }
 }
 
 }  // namespace

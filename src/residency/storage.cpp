@@ -4,6 +4,9 @@
 #include <bit>
 #include <utility>
 
+#include <trine/data/array.hpp>
+
+#include "cpu/threads.hpp"
 #include "device/staging.hpp"
 #include "residency/host_cache.hpp"
 #include "runtime/message.hpp"
@@ -82,7 +85,7 @@ Storage::Storage(std::byte* host, Index bytes)
     : bytes_(bytes), host_(host), validity_(bytes, host_copy) {}
 
 Storage::~Storage() {
-  if (!zeroed_) cache_buffer(std::move(buffer_));
+  cache_buffer(std::move(buffer_));
   for (Replica& replica : replicas_) {
     replica.memory.remove_resident(replica.entry);
     replica.take_allocation();
@@ -105,26 +108,51 @@ void Storage::count_lease(Intent intent, int change, DeviceMemory* memory) {
   refresh_plain_host();
 }
 
-std::byte* Storage::host() {
+void Storage::adopt(std::byte* host, std::shared_ptr<void> owner) {
+  host_ = host;
+  adopted_ = std::move(owner);
+  refresh_plain_host();
+}
+
+void Storage::allocate_host(Contents contents, int threads) {
+  buffer_ = take_buffer(static_cast<std::size_t>(bytes_), alignment_, contents, threads);
+  host_ = buffer_.data();
   if (host_ == nullptr) {
-    const auto bytes = static_cast<std::size_t>(bytes_);
-    buffer_ = zeroed_ ? HostBuffer(bytes, alignment_) : take_cached_buffer(bytes, alignment_);
-    host_ = buffer_.data();
-    if (host_ == nullptr) {
-      raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,
-            describe(this));
-    }
+    raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,
+          describe(this));
+  }
+}
+
+std::byte* Storage::host(int threads) {
+  if (host_ == nullptr) {
+    allocate_host(zeroed_ ? Contents::Zeros : Contents::Unspecified, threads);
     refresh_plain_host();
   }
   return host_;
 }
 
+std::byte* Storage::host_to_overwrite() {
+  if (host_ == nullptr) {
+    allocate_host(Contents::Unspecified, 1);
+    owes_zeros_ = zeroed_;
+  }
+  return host_;
+}
+
+void Storage::abandon_overwrite(int threads) {
+  if (std::exchange(owes_zeros_, false)) zero_bytes(threads, host_, bytes_);
+  refresh_plain_host();
+}
+
 void Storage::fetch(const Footprint& footprint, const char* why, int threads) {
   settle(footprint, Waiting::Yes);
-  host();
-  for (const Missing& part : missing(footprint, host_copy)) {
-    download_from(*part.source, part.runs, why, threads);
-  }
+  const std::vector<Missing> parts = missing(footprint, host_copy);
+  Index fetched = 0;
+  for (const Missing& part : parts) fetched += total_of(part.runs);
+  if (host_ == nullptr && fetched > 0 && fetched == bytes_)
+    allocate_host(Contents::Unspecified, threads);
+  host(threads);
+  for (const Missing& part : parts) download_from(*part.source, part.runs, why, threads);
   validity_.update(footprint, all_copies, host_copy);
 }
 
@@ -141,6 +169,7 @@ void Storage::begin_host_write(const Footprint& footprint) {
 }
 
 void Storage::end_host_write(const Footprint& footprint) {
+  owes_zeros_ = false;
   settle(footprint, Waiting::No);
   validity_.update(footprint, 0, host_copy);
   set_suspects(footprint, {});
@@ -289,7 +318,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
 
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
-  source.download_to(host(), runs, threads);
+  source.download_to(host(threads), runs, threads);
   note_transfer(this, why, Direction::ToHost, total_of(runs));
 }
 
@@ -333,6 +362,10 @@ void Storage::refresh_plain_host() {
   const bool plain = replicas_.empty() && suspect_writes_.empty() &&
                      read_leases_ + write_leases_ == 0 && validity_.is_everywhere(host_copy);
   plain_host_.store(plain ? host_ : nullptr, std::memory_order_release);
+}
+
+void adopt(Storage& storage, void* host, std::shared_ptr<void> owner) {
+  storage.adopt(static_cast<std::byte*>(host), std::move(owner));
 }
 
 }  // namespace trine::detail

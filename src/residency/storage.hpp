@@ -38,14 +38,20 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   // Before the first use: nothing will be read that has not been written.
   void skip_zeroing() { zeroed_ = false; }
+  // Before the first use: the host's copy is at `host`, which lasts as long as `owner`.
+  void adopt(std::byte* host, std::shared_ptr<void> owner);
 
   // Views and lent pointers.
   [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
   void refuse_another_view(Intent intent) const;
   void count_lease(Intent intent, int change, DeviceMemory* memory);
 
-  // Allocates the host's copy if need be.
-  std::byte* host();
+  // Allocates the host's copy if need be, and zeroes it on the threads.
+  std::byte* host(int threads = 1);
+  // The same for a call that assigns every byte, so nothing is zeroed. Either end_host_write or
+  // abandon_overwrite must follow.
+  std::byte* host_to_overwrite();
+  void abandon_overwrite(int threads);
   // Makes the footprint current on the host, and waits for it.
   void fetch(const Footprint& footprint, const char* why, int threads);
   // Copies the footprint to zeroed host memory with the same offsets, and changes nothing.
@@ -117,6 +123,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
     Suspects suspects;
   };
 
+  void allocate_host(Contents contents, int threads);
   Replica* replica_in(const DeviceMemory& memory);
   std::vector<Missing> missing(const Footprint& footprint, CopyMask copy);
   void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
@@ -127,7 +134,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Index bytes_;
   std::size_t alignment_ = 1;
   bool zeroed_ = true;
+  bool owes_zeros_ = false;  // to whatever the call that is overwriting it does not reach
   HostBuffer buffer_;
+  std::shared_ptr<void> adopted_;
   std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
   Validity validity_;
   std::vector<SuspectWrite> suspect_writes_;

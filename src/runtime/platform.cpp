@@ -97,11 +97,19 @@ ForkWatch::ForkWatch() : forks_(fork_count) {
 
 bool ForkWatch::in_forked_child() const { return forks_ != fork_count; }
 
-HostBuffer::HostBuffer(std::size_t bytes, std::size_t alignment) {
+bool around_forks([[maybe_unused]] void (*before)(), [[maybe_unused]] void (*after)()) {
+#if defined(__linux__)
+  return pthread_atfork(before, after, after) == 0;
+#else
+  return false;
+#endif
+}
+
+HostBuffer::HostBuffer(std::size_t bytes, std::size_t alignment, Contents contents) {
   constexpr std::size_t cache_line = 64;
   alignment = std::max(alignment, cache_line);
   std::size_t room = bytes + alignment;
-  allocation_.reset(std::calloc(room, 1));
+  allocation_.reset(contents == Contents::Zeros ? std::calloc(room, 1) : std::malloc(room));
   void* start = allocation_.get();
   if (start == nullptr) return;
   data_ = static_cast<std::byte*>(std::align(alignment, bytes, start, room));

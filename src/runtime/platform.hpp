@@ -27,11 +27,17 @@ class ForkWatch {
   int forks_;
 };
 
-// Zeroed host memory whose pages are not touched until they are used.
+// Has `before` called ahead of each fork, and `after` in both processes. Returns whether it will
+// be.
+bool around_forks(void (*before)(), void (*after)());
+
+enum class Contents { Zeros, Unspecified };
+
+// Host memory whose pages are not touched until they are used.
 class HostBuffer {
  public:
   HostBuffer() = default;
-  HostBuffer(std::size_t bytes, std::size_t alignment);
+  HostBuffer(std::size_t bytes, std::size_t alignment, Contents contents = Contents::Zeros);
 
   // Null if the allocation failed.
   [[nodiscard]] std::byte* data() const { return data_; }

@@ -1,7 +1,7 @@
 tests += [
   {
     'name': 'cpu_threads',
-    'host_sources': files('threads.cpp', 'allocation.cpp', 'team.cpp'),
+    'host_sources': files('threads.cpp', 'allocation.cpp', 'team.cpp', 'new_arrays.cpp'),
     'dependencies': [tbb_dep],
     'cpu_targets': false,
   },

@@ -18,6 +18,9 @@ namespace detail {
 // Copies a region's elements, in row-major order, from wherever they are current.
 void copy_to_host(const Region& region, void* destination);
 
+// Makes the memory at `host`, which lasts as long as `owner`, the contents of a new Storage.
+void adopt(Storage& storage, void* host, std::shared_ptr<void> owner);
+
 }  // namespace detail
 
 // Row-major elements that stay where they were last used. A new Array reads as zero bytes, and
@@ -49,11 +52,21 @@ class Array {
 
   // Copies a range, a shaped range or a slice, through the host.
   template <class X>
-    requires(!std::same_as<std::remove_cvref_t<X>, Array> && detail::Data<X> &&
-             std::same_as<detail::ValueOf<X>, T> && detail::PartOf<X>::rank == Rank)
+    requires(!std::same_as<std::remove_cvref_t<X>, Array> && !std::same_as<X, std::vector<T>> &&
+             detail::Data<X> && std::same_as<detail::ValueOf<X>, T> &&
+             detail::PartOf<X>::rank == Rank)
   explicit Array(X&& source, std::string_view label = {})
       : Array(Sized{detail::as_part(source).shape()}, label) {
+    detail::skip_zeroing(*storage_);
     detail::copy_to_host(detail::as_part(source).region, write().data());
+  }
+
+  // Takes over the memory of a vector that is moved in, and leaves the vector empty.
+  template <std::same_as<std::vector<T>> X>
+    requires(Rank == 1 && detail::Data<X>)
+  explicit Array(X&& source, std::string_view label = {}) : Array(source.size(), label) {
+    const auto owner = std::make_shared<X>(std::forward<X>(source));
+    detail::adopt(*storage_, owner->data(), owner);
   }
 
   Array(Array&& other) noexcept
