@@ -1,8 +1,9 @@
 benchmarks += {
   'name': 'core_speed',
-  'sources': files('level.cpp', 'stream.cpp', 'calls.cpp'),
+  'sources': files('level.cpp', 'stream.cpp', 'calls.cpp', 'short_loops.cpp'),
   'peers': files('thrust_peers.cpp'),
-  'native_peers': files('native_peers.cpp'),
+  'native_peers': files('native_peers.cpp', 'openmp_peers.cpp'),
+  'dependencies': [dependency('openmp', required: false)],
   'cuda_peers': files('cuda_peers.cpp'),
   'flags': ['-I' + root / 'samples'],
 }

@@ -49,6 +49,11 @@ class Device {
   std::unique_ptr<State> state_;
 };
 
+// Loops under `omp parallel for`.
+void openmp_triad(std::span<double> a, std::span<const double> b, std::span<const double> c);
+void openmp_pressure(std::span<double> p, std::span<const double> e, std::span<const double> v);
+double openmp_dot(std::span<const double> a, std::span<const double> b);
+
 // Launches a kernel that stores one value, and waits for it.
 void raw_launch_and_wait();
 
