@@ -6,7 +6,7 @@ import re
 import unittest
 from pathlib import Path
 
-from toolbox import (CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, installed, main, needs, new_folder, run, slow)
+from toolbox import CXX, MPI_FLAGS, PROGRAMS, SOURCE, WARNINGS, attempt, installed, main, needs, new_folder, run, slow
 
 MINGW = "x86_64-w64-mingw32-g++-posix"
 ARM = "aarch64-linux-gnu-g++"
@@ -122,6 +122,82 @@ class SameBits(unittest.TestCase):
         libraries = [*folder.glob("*.o"), "-static", "-Wl,--unresolved-symbols=ignore-all"]
         square_roots = [r"fsqrt\sv\d+\.4s", r"fsqrt\sv\d+\.2d"]
         self.check(ARM, cross_flags(), libraries, ["qemu-aarch64"], square_roots)
+
+
+@functools.cache
+def built_for(targets, *flags):
+    """An object file of loops.cpp, for a value of TRINE_CPU_TARGETS."""
+    path = new_folder() / "loops.o"
+    flags = (*installed().host_flags(), *WARNINGS, "-O2", f"-DTRINE_CPU_TARGETS={targets}", *flags)
+    run(CXX, *flags, "-c", PROGRAMS / "loops.cpp", "-o", path)
+    return path
+
+
+def linked(*objects):
+    program = new_folder() / "loops"
+    run(CXX, *objects, *installed().pkg_config("--libs", "trine"), "-o", program)
+    return program
+
+
+def references(targets):
+    """What each function refers to in an unoptimised build of every verb."""
+    folder = new_folder()
+    (folder / "traps.inc").touch()
+    flags = [*installed().host_flags(), "-I", folder, f"-DTRINE_CPU_TARGETS={targets}"]
+    run(CXX, *flags, "-c", PROGRAMS / "every_verb.cpp", "-o", folder / "verbs.o")
+    sections = run("objdump", "-r", folder / "verbs.o").split("RELOCATION RECORDS FOR ")
+    functions = [re.findall(r"_Z\w+", each) for each in sections if re.match(r"\[\.text\._Z[NKZ]+5trine", each)]
+    return {name: set(used) for name, *used in functions}
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "not an x86-64 machine")
+class CpuTargets(unittest.TestCase):
+    def check(self, value, compiled):
+        symbols = run("nm", built_for(value))
+        self.assertEqual(set(re.findall(r"run_(baseline|avx2|avx512)", symbols)), compiled)
+        if value.startswith("avx") and value not in Path("/proc/cpuinfo").read_text():
+            self.skipTest(f"this CPU lacks {value}")
+        program = linked(built_for(value))
+        for cap in "baseline", "avx2", "avx512":
+            env = {**installed().env, "TRINE_CPU_TARGET": cap, "TRINE_COMPARE": "1"}
+            self.assertEqual(run(program, env=env), reference_digest())
+
+    def test_baseline(self):
+        self.check("baseline", {"baseline"})
+
+    def test_avx2(self):
+        self.check("avx2", {"avx2"})
+
+    def test_avx512(self):
+        self.check("avx512", {"avx512"})
+
+    def test_up_to_avx2(self):
+        self.check("up_to_avx2", {"baseline", "avx2"})
+
+    def test_a_bad_value_is_one_error(self):
+        for value in "avx3", "AVX2", "1", "":
+            flags = [*installed().host_flags(), f"-DTRINE_CPU_TARGETS={value}", "-fsyntax-only"]
+            output = attempt(CXX, *flags, PROGRAMS / "loops.cpp").stdout
+            self.assertRegex(output, "error: .*Trine: TRINE_CPU_TARGETS must be baseline, avx2")
+            self.assertEqual(output.count("error: "), 1)
+
+    @needs("qemu-x86_64")
+    def test_an_older_cpu_is_an_error(self):
+        result = attempt("qemu-x86_64", "-cpu", "Nehalem", linked(built_for("avx2")), env=installed().env)
+        self.assertIn("this CPU lacks the vector target that TRINE_CPU_TARGETS names", result.stdout)
+
+    @needs("qemu-x86_64")
+    def test_a_file_keeps_its_own_targets_beside_another(self):
+        # The linker keeps the first of two functions with one name.
+        other = built_for("avx2", "-Dmain=other_main", "-Dprint_digest=other_digest", "-Wno-return-type")
+        program = linked(other, built_for("baseline"))
+        self.assertEqual(run("qemu-x86_64", "-cpu", "Nehalem", program, env=installed().env), reference_digest())
+
+    def test_no_function_has_two_definitions(self):
+        every, one = references("all"), references("avx2")
+        shared = every.keys() & one.keys()
+        self.assertTrue(shared)
+        self.assertEqual([name for name in shared if every[name] != one[name]], [])
 
 
 @functools.cache

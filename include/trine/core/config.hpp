@@ -14,16 +14,42 @@
 #endif
 #endif
 
+// TRINE_CPU_TARGETS names the vector targets that this file's loops are compiled for.
+// TRINE_TARGET_BITS has a bit for each CpuTarget among them.
+#define TRINE_JOIN(a, b) TRINE_JOIN_EXPANDED(a, b)
+#define TRINE_JOIN_EXPANDED(a, b) a##b
+#define TRINE_TARGET_BITS_baseline 1
+#define TRINE_TARGET_BITS_avx2 2
+#define TRINE_TARGET_BITS_up_to_avx2 3
+#define TRINE_TARGET_BITS_avx512 4
+#define TRINE_TARGET_BITS_all 7
+#if !defined(TRINE_CPU_TARGETS)
+#define TRINE_TARGET_BITS TRINE_TARGET_BITS_all
+#elif TRINE_JOIN(TRINE_TARGET_BITS_, TRINE_CPU_TARGETS) == 0
+#error "Trine: TRINE_CPU_TARGETS must be baseline, avx2, avx512, up_to_avx2 or all"
+#define TRINE_TARGET_BITS TRINE_TARGET_BITS_all
+#else
+#define TRINE_TARGET_BITS TRINE_JOIN(TRINE_TARGET_BITS_, TRINE_CPU_TARGETS)
+#endif
+
+// The verbs' inline namespace is named after those targets, or the linker would keep one file's
+// call for another file that asked for other targets.
+#if TRINE_TARGET_BITS == TRINE_TARGET_BITS_all
+#define TRINE_FOR_TARGETS(name) name
+#else
+#define TRINE_FOR_TARGETS(name) TRINE_JOIN(name##_for_, TRINE_CPU_TARGETS)
+#endif
+
 // TRINE_HD marks a function that runs on the host and on the GPU.
 // TRINE_NVCC is 1 in a file that nvcc compiles; TRINE_DEVICE_PASS is 1 while it emits GPU code.
 #if defined(__CUDACC__)
 #define TRINE_NVCC 1
 #define TRINE_HD __host__ __device__
-#define TRINE_COMPILER_NAMESPACE nvcc_compiled
+#define TRINE_COMPILER_NAMESPACE TRINE_FOR_TARGETS(nvcc_compiled)
 #else
 #define TRINE_NVCC 0
 #define TRINE_HD
-#define TRINE_COMPILER_NAMESPACE host_compiled
+#define TRINE_COMPILER_NAMESPACE TRINE_FOR_TARGETS(host_compiled)
 #endif
 
 #if defined(__CUDA_ARCH__)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <trine/core/config.hpp>
+#include <trine/core/error.hpp>
 #include <trine/core/loop_options.hpp>
 
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -26,6 +27,18 @@ enum class CpuTarget { Baseline, Avx2, Avx512 };
 
 // The widest that this machine has, or the lower one that TRINE_CPU_TARGET names.
 CpuTarget cpu_target();
+
+// It is slow to find.
+CpuTarget widest_cpu_target();
+
+// Throws if this machine lacks the target, which is the only one that a file was compiled for.
+inline void require_cpu_target(CpuTarget target) {
+  static const CpuTarget widest = widest_cpu_target();
+  if (widest >= target) return;
+  detail::fail(ErrorCode::ModeUnavailable,
+               "this CPU lacks the vector target that TRINE_CPU_TARGETS names; compile the file "
+               "without that macro, or with TRINE_CPU_TARGETS=baseline");
+}
 
 // Whether this thread is making the run that TRINE_COMPARE compares a call with.
 bool is_reference_run();
@@ -72,16 +85,44 @@ TRINE_TARGETS(None, TRINE_SCALAR_OPTIONS)
 template <SafeLoops safe>
 using TargetsFor = Targets<TRINE_GCC_MISVECTORISES ? safe : SafeLoops::All>;
 
-// Calls loop(), with everything that it calls inlined and compiled for cpu_target(). The loop
-// should copy what it reads in every iteration into locals, where no store can change it.
-template <SafeLoops safe, class Loop>
-auto vectorised(const Loop& loop) {
-  if constexpr (TRINE_X86_TARGETS) {
-    const CpuTarget target = cpu_target();
-    if (target == CpuTarget::Avx512) return TargetsFor<safe>::run_avx512(loop);
-    if (target == CpuTarget::Avx2) return TargetsFor<safe>::run_avx2(loop);
+// Has bit k for the CpuTarget k. It is the baseline with some of the next ones, or one target
+// alone.
+enum class TargetSet { All = TRINE_TARGET_BITS_all };
+
+template <TargetSet set, CpuTarget target>
+inline constexpr bool has_target =
+    (((TRINE_X86_TARGETS ? static_cast<int>(set) : 1) >> static_cast<int>(target)) & 1) != 0;
+
+// The target to run on. If it is wider than all of the set, the widest of those runs.
+template <TargetSet set>
+CpuTarget target_among() {
+  if constexpr (has_target<set, CpuTarget::Baseline>) {
+    return cpu_target();
+  } else {
+    constexpr auto only = has_target<set, CpuTarget::Avx2> ? CpuTarget::Avx2 : CpuTarget::Avx512;
+    detail::require_cpu_target(only);
+    return only;
   }
-  return TargetsFor<safe>::run_baseline(loop);
+}
+
+// Calls loop(), with everything that it calls inlined and compiled for that target. The loop
+// should copy what it reads in every iteration into locals, where no store can change it.
+template <SafeLoops safe, TargetSet set = TargetSet::All, class Loop>
+auto vectorised(const Loop& loop) {
+  [[maybe_unused]] const CpuTarget target = detail::target_among<set>();
+  if constexpr (has_target<set, CpuTarget::Baseline>) {
+    if constexpr (has_target<set, CpuTarget::Avx512>) {
+      if (target == CpuTarget::Avx512) return TargetsFor<safe>::run_avx512(loop);
+    }
+    if constexpr (has_target<set, CpuTarget::Avx2>) {
+      if (target >= CpuTarget::Avx2) return TargetsFor<safe>::run_avx2(loop);
+    }
+    return TargetsFor<safe>::run_baseline(loop);
+  } else if constexpr (has_target<set, CpuTarget::Avx2>) {
+    return TargetsFor<safe>::run_avx2(loop);
+  } else {
+    return TargetsFor<safe>::run_avx512(loop);
+  }
 }
 
 }  // namespace trine::detail

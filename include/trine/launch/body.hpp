@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <trine/argument/argument.hpp>
+#include <trine/core/cpu_target.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/core/uninitialised.hpp>
 #include <trine/data/part.hpp>
@@ -53,11 +54,12 @@ struct Domain {
 };
 
 // Gives `Result` for each position; void discards what the routine returns.
-template <class Result, class Routine, class Cursors, int Rank>
+template <class Result, class Routine, class Cursors, int Rank, TargetSet Targets = TargetSet::All>
 struct Body {
   using Value = Result;
   using Item = typename Cursors::Item;
   static constexpr int rank = Rank;
+  static constexpr TargetSet targets = Targets;
   static constexpr bool flattens = Cursors::pattern.flattens;
   static constexpr bool independent = Cursors::pattern.independent;
   static constexpr bool has_edges = EdgeCursor<Cursors>;

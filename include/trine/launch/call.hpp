@@ -95,6 +95,17 @@ consteval bool call_is_sound() {
   }
 }
 
+// Out of line, so that a file compiles these once for each type of argument and not in every call.
+template <Argument A>
+TRINE_NOINLINE void declare_argument(Declaration& declaration, const A& argument) {
+  declaration.argument(argument);
+}
+
+template <Argument A>
+TRINE_NOINLINE CursorOf<A> bind_argument(Binder& binder, const A& argument) {
+  return argument.bind(binder);
+}
+
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 // Refers to its arguments, which must outlive it.
@@ -107,12 +118,12 @@ class Call : public Job {
   static constexpr int rank = Pack::rank;
 
   template <class Result, class Routine>
-  using BodyOf = Body<Result, Routine, Cursors, rank>;
+  using BodyOf = Body<Result, Routine, Cursors, rank, TargetSet{TRINE_TARGET_BITS}>;
 
   TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
       : Job(name), arguments_{{std::addressof(arguments)}...} {
     Declaration declaration(name, room_.accesses);
-    (declaration.argument(arguments), ...);
+    (detail::declare_argument(declaration, arguments), ...);
     shape = copy_by_field(declaration.call_shape());
     accesses = {room_.accesses, static_cast<std::size_t>(Pack::access_count)};
     placements = {placements_, accesses.size()};
@@ -121,8 +132,9 @@ class Call : public Job {
 
   [[nodiscard]] TRINE_INLINE Cursors bind(const Piece& piece) const {
     Binder binder(shape, room_.accesses, piece.placements, piece.fault);
-    return detail::unpack(arguments_,
-                          [&](const Arguments*... each) { return Pack::bind(binder, *each...); });
+    return detail::unpack(arguments_, [&](const Arguments*... each) {
+      return Cursors{{{detail::bind_argument(binder, *each)}...}};
+    });
   }
 
   // `routine` comes from on_host or on_device.

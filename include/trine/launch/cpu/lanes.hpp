@@ -122,7 +122,7 @@ TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Va
 
 template <int N, class Body>
 void run_lanes_on_target(const Body& body, Range positions, typename Body::Value* values,
-                         Index most = N) {
+                         Index most) {
   lanes::run_on_target<N>([&] {
     using Local =
         std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, const Body, const Body&>;
@@ -136,15 +136,22 @@ template <class Body>
 void sweep_lanes([[maybe_unused]] const Body& body, [[maybe_unused]] Range positions,
                  [[maybe_unused]] typename Body::Value* values) {
   if constexpr (!TRINE_DEVICE_PASS && sizeof(Body) > 0) {
-    if constexpr (TRINE_X86_TARGETS) {
-      const CpuTarget target = cpu_target();
+    [[maybe_unused]] const CpuTarget target = detail::target_among<Body::targets>();
+    const auto most = [](Index count) { return is_reference_run() ? 1 : count; };
+    if constexpr (has_target<Body::targets, CpuTarget::Avx512>) {
+      constexpr int count = lanes::avx512_count;
       if (target == CpuTarget::Avx512)
-        return detail::run_lanes_on_target<lanes::avx512_count>(body, positions, values);
-      if (target == CpuTarget::Avx2)
-        return detail::run_lanes_on_target<lanes::avx2_count>(body, positions, values);
+        return detail::run_lanes_on_target<count>(body, positions, values, most(count));
     }
-    detail::run_lanes_on_target<lanes::baseline_count>(
-        body, positions, values, is_reference_run() ? 1 : lanes::baseline_count);
+    if constexpr (has_target<Body::targets, CpuTarget::Avx2>) {
+      constexpr int count = lanes::avx2_count;
+      if (target >= CpuTarget::Avx2)
+        return detail::run_lanes_on_target<count>(body, positions, values, most(count));
+    }
+    if constexpr (has_target<Body::targets, CpuTarget::Baseline>) {
+      constexpr int count = lanes::baseline_count;
+      detail::run_lanes_on_target<count>(body, positions, values, most(count));
+    }
   }
 }
 

@@ -205,13 +205,14 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
 // Runs the body on these positions, in order, on this thread. A body that gives a value leaves
 // it in values[position - positions.first].
 template <class Body>
-void sweep(const Body& body, Range positions, typename Body::Value* values = nullptr) {
+TRINE_NOINLINE void sweep(const Body& body, Range positions,
+                          typename Body::Value* values = nullptr) {
   constexpr bool stores_compounds =
       StripPlan<Body>::Cursors::pattern.stores_compounds || is_compound<typename Body::Value>;
   constexpr Index most_cached = cpu_tuning::most_cached_bytes / bytes_of<typename Body::Item>;
   [[maybe_unused]] const bool prefetches =
       body.domain.positions.size() > most_cached && plain_loops_need_hints();
-  detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile>([&] {
+  detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile, Body::targets>([&] {
     if constexpr (sizeof(Body) <= cpu_tuning::most_copied_bytes) {
       Body local = body;
       local.domain.prefetches = prefetches;

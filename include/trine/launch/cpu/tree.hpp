@@ -80,10 +80,10 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
 
 // The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
 // and may be `values`.
-template <class T, class Op>
+template <class T, TargetSet targets = TargetSet::All, class Op>
 T fold(const Op& op, const T* values, Index count, T* work, Locality locality = Locality::Cache) {
   if (count == 1) return *values;
-  detail::vectorised<safe_loops_over<T>>([&] {
+  detail::vectorised<safe_loops_over<T>, targets>([&] {
     const Op local = op;
     const T* from = values;
     T* const to = work;
@@ -96,10 +96,11 @@ T fold(const Op& op, const T* values, Index count, T* work, Locality locality = 
 // Whether a body only hands on the elements of one array, which can then be folded where they are.
 template <class Body>
 inline constexpr bool gives_own_elements = false;
-template <class T, int Rank, class Sequence, class... Rest>
+template <class T, int Rank, TargetSet targets, class Sequence, class... Rest>
 inline constexpr bool gives_own_elements<
     Body<T, HostRoutine<Identity>,
-         CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank>> = true;
+         CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank, targets>> =
+    true;
 
 template <class Body, class Op>
 TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
@@ -111,12 +112,12 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
     const bool large =
         body.domain.positions.size() > cpu_tuning::most_cached_sum_bytes / bytes_of<T>;
     if (body.domain.flat) {
-      return detail::fold(op, elements + positions.first, positions.size(), values,
-                          large ? Locality::MainMemory : Locality::Cache);
+      return detail::fold<T, Body::targets>(op, elements + positions.first, positions.size(),
+                                            values, large ? Locality::MainMemory : Locality::Cache);
     }
   }
   detail::sweep(body, positions, values);
-  return detail::fold<T>(op, values, positions.size(), values);
+  return detail::fold<T, Body::targets>(op, values, positions.size(), values);
 }
 
 // The tree over a node, or over the first positions of one, on this thread.
