@@ -30,6 +30,7 @@ subdir('math')
 subdir('mpi')
 subdir('package')
 subdir('planner')
+subdir('samples/hydro')
 subdir('samples/particles')
 
 benchmark_dep = dependency('benchmark', include_type: 'system')

@@ -1,10 +1,11 @@
-// How long the README's program takes to compile, against the same program on Thrust.
+// How long programs take to compile, against the same programs on Thrust and on OpenMP.
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "package/commands.hpp"
 #include "support/bench.hpp"
@@ -39,6 +40,21 @@ void compare(const bench::Row& row, const std::string& trine, const std::string&
                 {seconds_to_compile(thrust, twin)});
 }
 
+void compare_hydro(const std::string& targets, const std::string& flag, double most_times) {
+  const bench::Row row{"Compiling the hydro sample, " + targets, "its OpenMP version",
+                       1 / most_times};
+  if (!std::filesystem::exists(SOURCE_ROOT)) return bench::skip(row.work, "the sources are gone");
+  std::vector<double> trine, openmp;
+  for (int round = 0; round < 3; ++round) {
+    trine.push_back(seconds_to_compile(HOST_COMPILER " " HOST_FLAGS " " + flag,
+                                       SOURCE_ROOT "/samples/hydro.cpp"));
+    openmp.push_back(seconds_to_compile(HOST_COMPILER " -fopenmp -I'" SOURCE_ROOT "/samples'",
+                                        SOURCE_ROOT
+                                        "/benchmarks/samples/hydro/openmp_program.cpp"));
+  }
+  bench::report(row, trine, openmp);
+}
+
 }  // namespace
 
 BENCH("compile/host") {
@@ -51,3 +67,7 @@ BENCH("compile/nvcc") {
   if (std::string(NVCC).empty()) return bench::skip(row.work, "this build has no CUDA");
   compare(row, NVCC " -x cu " NVCC_FLAGS, NVCC " -x cu");
 }
+
+BENCH("compile/hydro-all") { compare_hydro("all targets", "", 4); }
+
+BENCH("compile/hydro-one") { compare_hydro("AVX2 alone", "-DTRINE_CPU_TARGETS=avx2", 2); }
