@@ -28,6 +28,12 @@ trine_sources = files(
   'planner/pipeline.cpp',
   'planner/plan.cpp',
   'planner/run.cpp',
+  'recording/edges.cpp',
+  'recording/graph_job.cpp',
+  'recording/recorder.cpp',
+  'recording/replayer.cpp',
+  'recording/script.cpp',
+  'recording/zeroing.cpp',
   'residency/device_memory.cpp',
   'residency/host_cache.cpp',
   'residency/lease.cpp',
@@ -42,6 +48,7 @@ trine_sources = files(
 # These call the CUDA runtime. The host compiler builds them.
 trine_cuda_sources = files(
   'device/cuda.cpp',
+  'device/cuda_graph.cpp',
 )
 
 # These take their place in a build without CUDA.

@@ -25,6 +25,7 @@ subdir('launch')
 subdir('math')
 subdir('mpi')
 subdir('planner')
+subdir('recording')
 subdir('runtime')
 
 cpp.has_header('doctest/doctest.h', required: true)

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # Folders in one entry stand side by side, and neither includes the other. "." is the top folder.
 HEADERS = ["core", "math", "lanes", "data", "argument", "order", "launch", "launch/cpu launch/gpu", "launch/jobs"]
 HEADERS += ["algorithm", "mpi", "."]
-SOURCES = ["runtime", "math", "cpu", "device", "residency", "checks", "planner", "mpi"]
+SOURCES = ["runtime", "math", "cpu", "device", "residency", "checks", "planner", "recording", "mpi"]
 
 
 def wrong_includes(top, layers, include_line):

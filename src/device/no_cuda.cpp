@@ -1,7 +1,7 @@
-// Takes the place of cuda.cpp in a build without CUDA.
+// Takes the place of cuda.cpp and cuda_graph.cpp in a build without CUDA.
 #include <trine/core/error.hpp>
 
-#include "device/device.hpp"
+#include "device/graph.hpp"
 
 namespace trine::detail {
 
@@ -12,5 +12,13 @@ std::string why_cannot_launch(const void* /*kernel*/) { return why_no_cuda(); }
 int cuda_device_count() { throw Error(ErrorCode::ModeUnavailable, why_no_cuda()); }
 
 Device& cuda_device(int /*ordinal*/) { throw Error(ErrorCode::ModeUnavailable, why_no_cuda()); }
+
+std::unique_ptr<Graph> create_cuda_graph(Device& /*device*/, const GraphSource& /*source*/) {
+  throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
+}
+
+void queue_zeros(Stream /*stream*/, std::span<std::byte> /*bytes*/) {
+  throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
+}
 
 }  // namespace trine::detail

@@ -1,5 +1,6 @@
 // Lending an Array to other CUDA code, which needs room on the device as a call does.
 #include <trine/data/lease.hpp>
+#include <trine/data/watch.hpp>
 
 #include "planner/memory_pressure.hpp"
 #include "residency/storage.hpp"
@@ -9,6 +10,7 @@ namespace trine::detail {
 
 Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where where)
     : intent_(intent), bytes_(bytes) {
+  refuse_while_recording("asks for a device pointer", "use it between replays");
   if (where.mode() != Mode::ParallelGpu) {
     raise(ErrorCode::InvalidArgument, "a device pointer needs parallel-gpu, not {}",
           to_string(where.mode()));

@@ -17,7 +17,7 @@ struct Worker {
   std::shared_ptr<Queue> queue;
 };
 
-struct ExecutorState {
+struct ExecutorState : std::enable_shared_from_this<ExecutorState> {
   int threads = 1;
   Index memory_limit = 0;
   bool use_cpu = false;
@@ -28,6 +28,11 @@ struct ExecutorAccess {
   // Throws if the mode cannot run.
   static const ExecutorState& state(Where where);
   static bool is_executor(Where where) { return where.state_ != nullptr; }
+  static bool are_same(Where a, Where b) { return a.mode_ == b.mode_ && a.state_ == b.state_; }
+  // The same place, in a form that may outlive `where`.
+  static Executor keep(Where where) {
+    return {is_executor(where) ? where.state_->shared_from_this() : nullptr, where.mode()};
+  }
 
   // A ParallelGpu executor on these devices, which take the place of options.devices.
   static Executor on_devices(std::span<Device* const> devices, const ExecutorOptions& options);

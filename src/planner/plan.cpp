@@ -39,7 +39,7 @@ Path first_path(const Access& access, Cutting cutting) {
 
 }  // namespace
 
-Range Operand::reach(Range rows) const {
+Range rows_reached(const Access& access, const Access* guide, Range rows) {
   const Range all = access.region.rows();
   if (access.reach == Reach::Own) return {all.first + rows.first, all.first + rows.last};
   if (access.reach != Reach::Mapped) return all;

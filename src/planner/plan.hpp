@@ -32,6 +32,9 @@ enum class Path {
   Skipped,   // empty, or an outcome that the host writes
 };
 
+// The rows of the parent that these rows of the call reach.
+Range rows_reached(const Access& access, const Access* guide, Range rows);
+
 struct Operand {
   const Access& access;
   const Access* guide;  // or null
@@ -41,8 +44,7 @@ struct Operand {
   std::size_t original;
   Intent staged_intent;
 
-  // The rows of the parent that these rows of the call reach.
-  [[nodiscard]] Range reach(Range rows) const;
+  [[nodiscard]] Range reach(Range rows) const { return rows_reached(access, guide, rows); }
   [[nodiscard]] Footprint footprint(Range rows) const { return {access.region, reach(rows)}; }
 };
 

@@ -1,9 +1,11 @@
 // The one switch on the mode.
 #include <chrono>
+#include <utility>
 
 #include <trine/core/float_environment.hpp>
 #include <trine/launch/availability.hpp>
 #include <trine/launch/job.hpp>
+#include <trine/launch/saved_call.hpp>
 
 #include "checks/compare.hpp"
 #include "checks/overlap.hpp"
@@ -16,6 +18,8 @@
 
 namespace trine::detail {
 namespace {
+
+thread_local Interceptor* current_interceptor = nullptr;
 
 const ExecutorState& gpu_state_for(Where where, const Job& job) {
   // A file that has no kernels must not load the driver.
@@ -68,7 +72,24 @@ TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState
 
 }  // namespace
 
+Interceptor* interceptor() { return current_interceptor; }
+
+Interceptor* exchange_interceptor(Interceptor* taker) {
+  return std::exchange(current_interceptor, taker);
+}
+
+void admit_for_later(Where where, Job& job) {
+  if (admit(where, job) == nullptr) admit_beside_user_code(job, ExecutorAccess::state(where));
+}
+
 void run(Where where, Job& job) {
+  if (current_interceptor != nullptr) {
+    raise(ErrorCode::InvalidArgument,
+          "record: {} returns a value to the host, which a replay cannot repeat; {}", job.verb,
+          job.returned != nullptr && job.packed == nullptr
+              ? "leave the value in an Array with into(s), and pass it on as whole(s)"
+              : "make that call between replays");
+  }
   const DefaultFloatEnvironment defaults;
   const Environment& settings = environment();
   const ExecutorState* gpu = admit(where, job);

@@ -7,7 +7,13 @@
 
 namespace trine::detail {
 
+class Interceptor;
 class Plan;
+
+// Sets this thread's interceptor, and returns the old one.
+Interceptor* exchange_interceptor(Interceptor* taker);
+// Makes the checks that `run` makes first, for a job that is not to run now.
+void admit_for_later(Where where, Job& job);
 
 // Refuses a call that would disturb the user's CUDA code, or a device_span or View that the
 // executor cannot reach. Orders the call after the work that may have produced a device_span.

@@ -4,6 +4,7 @@
 
 #include <trine/data/array.hpp>
 #include <trine/data/lease.hpp>
+#include <trine/data/watch.hpp>
 #include <trine/launch/packing.hpp>
 
 #include "cpu/threads.hpp"
@@ -15,7 +16,10 @@ namespace trine::detail {
 std::shared_ptr<Storage> make_storage(const Shape& shape, Index element_bytes,
                                       std::size_t alignment, std::string_view label) {
   check_shape(label.empty() ? "Array" : ("Array " + quoted(label)).c_str(), shape, element_bytes);
-  return std::make_shared<Storage>(shape.size() * element_bytes, alignment, std::string(label));
+  auto storage =
+      std::make_shared<Storage>(shape.size() * element_bytes, alignment, std::string(label));
+  note_new_storage(storage);
+  return storage;
 }
 
 Where nearest_to(const Region& packed, Where where) {
@@ -31,6 +35,8 @@ std::string_view label_of(const Storage* storage) {
 
 Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent)
     : storage_(std::move(storage)), intent_(intent), bytes_(bytes) {
+  refuse_while_recording("opens a view of an Array, or copies one through the host",
+                         "do that before record or between replays, or use fill or copy");
   if (!storage_) return;
   const Footprint all(Range{0, bytes});
   const std::scoped_lock lock(storage_->mutex);

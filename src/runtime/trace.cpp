@@ -33,6 +33,12 @@ void trace_call(const char* verb, Mode mode, Index elements, std::chrono::nanose
              to_string(mode), elements, std::chrono::duration<double, std::micro>(time).count());
 }
 
+void trace_replay(std::size_t calls, std::string_view why_no_graph) {
+  if (!environment().trace) return;
+  fmt::print(stderr, "trine: replay calls={} as={}\n", calls,
+             why_no_graph.empty() ? "graph" : "calls why=" + quoted(why_no_graph));
+}
+
 }  // namespace detail
 
 Stats stats() {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <string_view>
 
 #include <trine/core/mode.hpp>
 #include <trine/core/shape.hpp>
@@ -27,5 +28,7 @@ enum class Direction { ToDevice, ToHost, BetweenDevices };
 // A null storage is the user's memory.
 void note_transfer(const Storage* storage, const char* why, Direction direction, Index bytes);
 void trace_call(const char* verb, Mode mode, Index elements, std::chrono::nanoseconds time);
+// Of a recording on the GPU.
+void trace_replay(std::size_t calls, std::string_view why_no_graph);
 
 }  // namespace trine::detail

@@ -26,6 +26,14 @@ struct Bins {
 namespace detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
+template <class T>
+void count_in_bins(Where where, const ExactBins& bins, const Elements<const T, 1>& values,
+                   const Outcome<std::int64_t>& counts) {
+  const DefaultFloatEnvironment defaults;  // the bound on a guess assumes them
+  HistogramJob<T> job(bins, values, counts);
+  detail::submit(where, job, detail::count_in_bins<T>, bins, values, counts);
+}
+
 template <class T, int Rank>
 Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
                                   const Elements<const T, Rank>& x) {
@@ -35,9 +43,7 @@ Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
   const Elements<const Counted, 1> values{
       {}, detail::dense(where, Part<const T, Rank>{x.region}, room)};
   const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
-  const DefaultFloatEnvironment defaults;  // the bound on a guess assumes them
-  HistogramJob<Counted> job(bins, values, outcome);
-  detail::run(where, job);
+  detail::count_in_bins(where, bins, values, outcome);
   return counts;
 }
 

@@ -62,7 +62,7 @@ template <class T, class Op, class RowsOf, class Y>
 void run_reduce_rows(Where where, const Reduction<T, Op>& reduction, const RowsOf& groups,
                      const Elements<Y, 1, Intent::Write>& y) {
   ReduceRowsJob<T, Op, RowsOf, Y> job(reduction, groups, y);
-  detail::run(where, job);
+  detail::submit(where, job, detail::run_reduce_rows<T, Op, RowsOf, Y>, reduction, groups, y);
 }
 
 // Climbs the trees of all columns by one strip's levels a pass. `y` is dense.

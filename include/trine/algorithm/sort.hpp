@@ -31,14 +31,15 @@ decltype(auto) order_for(const Compare& compare) {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <class V, class Compare, class K, class... Values>
-void run_sort(Where where, const char* verb, const Compare& compare, const Sorted<K>& keys,
+void run_sort(Where where, const char* const& verb, const Compare& compare, const Sorted<K>& keys,
               const Sorted<Values>&... values) {
   static_assert(
       std::is_class_v<Compare> && std::is_invocable_r_v<bool, const Compare&, const K&, const K&>,
       "Trine: a comparison is a routine that takes two keys and returns a bool");
   const auto& order = detail::order_for<K>(compare);
   SortJob<std::remove_cvref_t<decltype(order)>, K, V, Values...> job(verb, order, keys, values...);
-  detail::run(where, job);
+  detail::submit(where, job, detail::run_sort<V, Compare, K, Values...>, verb, compare, keys,
+                 values...);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -11,6 +11,7 @@
 #include <trine/core/shape.hpp>
 #include <trine/data/lease.hpp>
 #include <trine/data/part.hpp>
+#include <trine/data/watch.hpp>
 
 namespace trine {
 namespace detail {
@@ -65,20 +66,26 @@ class Array {
   template <std::same_as<std::vector<T>> X>
     requires(Rank == 1 && detail::Data<X>)
   explicit Array(X&& source, std::string_view label = {}) : Array(source.size(), label) {
+    detail::refuse_while_recording("makes an Array from a vector", "make it before record");
     const auto owner = std::make_shared<X>(std::forward<X>(source));
     detail::adopt(*storage_, owner->data(), owner);
   }
 
-  Array(Array&& other) noexcept
-      : storage_(std::move(other.storage_)), shape_(std::exchange(other.shape_, no_elements())) {}
+  Array(Array&& other) noexcept {
+    detail::note_array_changing(other.storage_, other.shape_);
+    storage_.swap(other.storage_);
+    shape_ = std::exchange(other.shape_, no_elements());
+  }
 
   Array& operator=(Array&& other) noexcept {
+    detail::note_array_changing(storage_, shape_);
+    detail::note_array_changing(other.storage_, other.shape_);
     shape_ = std::exchange(other.shape_, no_elements());
     storage_ = std::exchange(other.storage_, nullptr);
     return *this;
   }
 
-  ~Array() = default;
+  ~Array() { detail::note_array_gone(storage_); }
 
   [[nodiscard]] Index size() const { return shape_.size(); }
   [[nodiscard]] Index extent(int axis) const { return shape_.extent(axis); }

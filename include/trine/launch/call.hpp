@@ -16,6 +16,7 @@
 #include <trine/launch/job.hpp>
 #include <trine/launch/obstacle.hpp>
 #include <trine/launch/place.hpp>
+#include <trine/launch/saved_call.hpp>
 
 namespace trine::detail {
 

@@ -123,6 +123,7 @@ class Restore {
 
 // Checks the job, cuts it into pieces, moves what they need and runs them. Returns when nothing
 // more is needed from the host, which for a job with a result means when it has been collected.
+// Throws in the body of a recording, where `submit` is the way to run a job.
 void run(Where where, Job& job);
 
 }  // namespace trine::detail

@@ -5,6 +5,7 @@
 
 #include <trine/core/config.hpp>
 #include <trine/core/executor.hpp>
+#include <trine/data/watch.hpp>
 
 namespace trine::detail {
 
@@ -20,6 +21,10 @@ concept OtherPlace = std::is_base_of_v<PlaceBase<typename W::PlaceType>, W>;
 template <class W>
 concept Place = std::is_convertible_v<const W&, Where> || OtherPlace<W>;
 
+inline void refuse_recording_elsewhere() {
+  detail::refuse_while_recording("makes a call across ranks", "make it between replays");
+}
+
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 // The ends of the verbs for a W. Unlike an overload, a specialisation may come after the verbs, and
@@ -29,16 +34,19 @@ struct Runner;
 
 template <OtherPlace W, class... Rest>
 void run_loop(const W& where, const char* verb, const Rest&... rest) {
+  detail::refuse_recording_elsewhere();
   Runner<typename W::PlaceType>::loop(where, verb, rest...);
 }
 
 template <OtherPlace W, class... Rest>
 auto run_reduction(const W& where, const Rest&... rest) {
+  detail::refuse_recording_elsewhere();
   return Runner<typename W::PlaceType>::reduce(where, rest...);
 }
 
 template <OtherPlace W, class... Rest>
 void run_scan(const W& where, const Rest&... rest) {
+  detail::refuse_recording_elsewhere();
   Runner<typename W::PlaceType>::scan(where, rest...);
 }
 

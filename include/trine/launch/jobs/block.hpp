@@ -159,7 +159,7 @@ class BlockJob final : public Call<Arguments...> {
 template <class Routine, Argument... Arguments>
 void run_blocks(Where where, const Routine& routine, const Arguments&... arguments) {
   BlockJob<Routine, Arguments...> job(routine, arguments...);
-  detail::run(where, job);
+  detail::submit(where, job, detail::run_blocks<Routine, Arguments...>, routine, arguments...);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -40,10 +40,10 @@ class LoopJob final : public Call<Arguments...> {
 
 // for_each under another verb's name, on arguments that have their kinds.
 template <class Routine, Argument... Arguments>
-TRINE_INLINE void run_loop(Where where, const char* verb, const Routine& routine,
-                           const Arguments&... arguments) {
+void run_loop(Where where, const char* const& verb, const Routine& routine,
+              const Arguments&... arguments) {
   LoopJob<Routine, Arguments...> job(verb, routine, arguments...);
-  detail::run(where, job);
+  detail::submit(where, job, detail::run_loop<Routine, Arguments...>, verb, routine, arguments...);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

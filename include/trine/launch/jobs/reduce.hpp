@@ -21,6 +21,18 @@ struct Reduction {
   const char* verb;
   const Op& op;
   const T* initial;
+
+  using Operator = Op;
+  struct KeptForReplay {
+    KeptForReplay(const Reduction& reduction) : verb(reduction.verb), op(reduction.op) {
+      if (reduction.initial != nullptr) initial.emplace(*reduction.initial);
+    }
+    operator Reduction() const { return {verb, op, initial ? std::addressof(*initial) : nullptr}; }
+
+    const char* verb;
+    Op op;
+    std::optional<T> initial;
+  };
 };
 
 // The element type of into(s), or T if there is none.
@@ -150,13 +162,17 @@ class ReduceJob final : public Call<Arguments...> {
 
 // Returns the result, unless an argument is into(s).
 template <class T, class Op, class Routine, Argument... Arguments>
-auto run_reduction(Where where, const Reduction<T, Op>& reduction, const Routine& routine,
-                   const Arguments&... arguments) {
+std::conditional_t<(is_outcome<Arguments> || ...), void, T> run_reduction(
+    Where where, const Reduction<T, Op>& reduction, const Routine& routine,
+    const Arguments&... arguments) {
   ReduceJob<T, Op, Routine, Arguments...> job(reduction, routine, arguments...);
   if (job.shape.size() == 0 && reduction.initial == nullptr)
     detail::throw_no_elements(reduction.verb);
-  detail::run(where, job);
-  if constexpr (!(is_outcome<Arguments> || ...)) {
+  if constexpr ((is_outcome<Arguments> || ...)) {
+    detail::submit(where, job, detail::run_reduction<T, Op, Routine, Arguments...>, reduction,
+                   routine, arguments...);
+  } else {
+    detail::run(where, job);
     const DefaultFloatEnvironment defaults;
     return job.result(job.shape.size());
   }

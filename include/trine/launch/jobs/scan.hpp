@@ -18,6 +18,16 @@ struct Scan {
   const char* verb;
   const Op& op;
   Prefix<T> initial;
+
+  using Operator = Op;
+  struct KeptForReplay {
+    KeptForReplay(const Scan& scan) : verb(scan.verb), op(scan.op), initial(scan.initial) {}
+    operator Scan() const { return {verb, op, initial}; }
+
+    const char* verb;
+    Op op;
+    Prefix<T> initial;
+  };
 };
 
 inline namespace TRINE_COMPILER_NAMESPACE {
@@ -94,7 +104,8 @@ template <class T, class Op, bool Inclusive, Argument Input, Argument Output>
 void run_scan(Where where, const Scan<T, Op, Inclusive>& scan, const Input& input,
               const Output& output) {
   ScanJob<T, Op, Inclusive, Input, Output> job(scan, input, output);
-  detail::run(where, job);
+  detail::submit(where, job, detail::run_scan<T, Op, Inclusive, Input, Output>, scan, input,
+                 output);
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE
