@@ -143,8 +143,10 @@ int task_level(int threads, const CostEstimate& cost, Index size, std::size_t re
       std::clamp(partial_result_bytes / static_cast<Index>(result_bytes), least_tasks, most_tasks);
   const float each = cost.nanoseconds_per_element.load(std::memory_order_relaxed);
   const Index fewest = size < threads * least_share ? least_tasks : 2 * Index{threads};
-  const auto worthwhile = static_cast<Index>(
-      each > 0 ? std::min(task_nanoseconds / each, static_cast<float>(size / fewest)) : 1);
+  const auto worthwhile =
+      static_cast<Index>(each > 0 ? std::min(task_nanoseconds / each,
+                                             static_cast<float>(size) / static_cast<float>(fewest))
+                                  : 1);
   return level_above(std::max(divide_up(size, threads * tasks_per_thread), worthwhile));
 }
 

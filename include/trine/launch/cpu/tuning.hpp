@@ -114,8 +114,9 @@ inline constexpr Index least_shared_zeroing_bytes = 64 << 10;
 
 // An idle thread watches this long for the next call, and then goes back to oneTBB.
 inline constexpr float linger_nanoseconds = 50'000;
-// It waits this long for tasks of its own before it looks at those of others.
-inline constexpr float patience_nanoseconds = 2'500;
+// It waits this long for tasks of its own before it looks at those of others. Taking a short
+// task from another core costs more in cache misses than it saves.
+inline constexpr float patience_nanoseconds = 10'000;
 // It goes back after this long in any case, so that oneTBB can give it to other work.
 inline constexpr float most_stay_nanoseconds = 20e6F;
 // A caller that has waited this long for the last tasks sleeps.
