@@ -53,7 +53,20 @@ Plan::Plan(Job& planned, const ExecutorState& executor, bool exclusive)
   list_operands();
   if (job.shape.size() == 0) return;
   cut_shards(cutting_ >= Cutting::OneMemory);
-  choose_paths();
+  all_allocated_ = finds_all_allocated();
+  if (!all_allocated_) choose_paths();
+}
+
+// The usual call of a time step, which then costs nothing for each pair of its operands.
+bool Plan::finds_all_allocated() const {
+  if (shards.size() > 1 || exclusive_ || state.use_cpu) return false;
+  const Shard& shard = shards.front();
+  const DeviceMemory& memory = *shard.worker.memory;
+  return memory.held_bytes() + scratch_for(shard.rows) <= shard.budget.capacity &&
+         std::ranges::count(operands, Path::Staged, &Operand::path) == 0 &&
+         std::ranges::all_of(storages_, [&](const Storage* storage) {
+           return storage->span_in(memory) == Range{0, storage->bytes()};
+         });
 }
 
 void Plan::lock_arrays() {
@@ -70,13 +83,16 @@ void Plan::lock_arrays() {
 
 void Plan::list_operands() {
   operands.reserve(job.accesses.size());
+  const bool all_differ = storages_.size() == job.accesses.size();
   for (Access& access : job.accesses) {
     const Region& region = access.region;
     access.contents = nullptr;
     if (region.storage != nullptr) refuse_live_view(job, access);
-    const auto same = std::ranges::find_if(operands, [&](const Operand& earlier) {
-      return are_same_data(job, earlier.access, access);
-    });
+    const auto same =
+        all_differ ? operands.end() : std::ranges::find_if(operands, [&](const Operand& earlier) {
+          return earlier.access.region.storage == region.storage &&
+                 are_same_data(job, earlier.access, access);
+        });
     Operand operand{access,
                     job.guide_of(access),
                     first_path(access, cutting_),
@@ -246,6 +262,14 @@ void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capa
 }
 
 void Plan::reserve() {
+  if (all_allocated_) {
+    const Shard& shard = shards.front();
+    for (Storage* storage : storages_) {
+      storage->reserve(*shard.worker.memory, {0, storage->bytes()}, shard.budget,
+                       *shard.worker.queue);
+    }
+    return;
+  }
   for (const Shard& shard : shards) {
     make_room(shard);
     allocate_resident(shard);

@@ -58,7 +58,7 @@ struct Shard {
 
 // Holds the locks of the call's Arrays. Moves and allocates nothing until it is told to.
 class Plan {
-  SmallBuffer<2048> buffer_;
+  SmallBuffer<4096> buffer_;
 
  public:
   // Throws OutOfDeviceMemory, or an Error if exclusive, when what cannot be cut does not fit.
@@ -102,6 +102,7 @@ class Plan {
   void cut_shards(bool one_memory);
   void choose_paths();
   void expect_several_pieces();
+  [[nodiscard]] bool finds_all_allocated() const;
   [[nodiscard]] bool needs_staging() const;
   [[nodiscard]] Index room_for_arrays() const;
   void stage_arrays_beyond(Index room);
@@ -117,6 +118,7 @@ class Plan {
   [[nodiscard]] Index resident_bytes(const Shard& shard) const;
 
   bool exclusive_;
+  bool all_allocated_ = false;
   Cutting cutting_;
   std::pmr::vector<std::shared_ptr<Storage>> user_storages_{&buffer_};
   std::pmr::vector<Storage*> storages_{&buffer_};

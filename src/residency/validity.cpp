@@ -20,6 +20,7 @@ void Validity::visit_parts(const Footprint& footprint, const Visit& visit) const
 
 void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
                              FunctionRef<void(Range, CopyMask)> visit) const {
+  if (segments_.size() == 1 && (segments_[0].copies & copy) != 0) return;
   const auto is_known = [&](const Update& update) {
     return (update.add & copy) != 0 && update.footprint == footprint;
   };
@@ -30,6 +31,7 @@ void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
 }
 
 void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
+  if (is_everywhere((segments_[0].copies & keep) | add)) return;
   const Update update{footprint, keep, add};
   if (std::ranges::find(no_ops_, update) != no_ops_.end()) return;
 
