@@ -91,6 +91,10 @@ void run_scenario(const std::string& name, Mode mode) {
     Array<float> labelled(std::vector(5, 1.F), "a {} %s\n");
     trine::for_each(mode, Store{}, trine::inout(labelled));
     trine::sum(Mode::SingleCpu, labelled);
+  } else if (name == "replay") {
+    std::vector<float> on_host(5);
+    trine::record(mode, [&] { trine::for_each(mode, Store{}, trine::out(global)); }).replay();
+    trine::record(mode, [&] { trine::for_each(mode, Store{}, trine::out(on_host)); }).replay();
   } else if (name == "drift") {
     float calls = 0;
     for (int round = 0; round < 3; ++round)
@@ -160,6 +164,12 @@ TEST_CASE("TRINE_COMPARE throws, or warns once for each routine") {
   CHECK(has(thrown, "exit 1"));
   const std::string warned = scenario("drift", Mode::SingleCpu, "TRINE_COMPARE=' Warn'");
   CHECK(warned == "trine: " + thrown.substr(0, thrown.size() - 2) + "0\n");
+}
+
+TEST_GPU("the trace tells whether a replay is a graph, and why not") {
+  const std::string text = scenario("replay", mode, "TRINE_TRACE=1");
+  CHECK(has(text, "trine: replay calls=1 as=graph\n"));
+  CHECK(has(text, "as=calls why=\"argument 1 of for_each is a host range\"\n"));
 }
 
 TEST_MODES("a global Array outlives main in silence") {

@@ -64,7 +64,7 @@ class Where {
 // Waits for what was queued there, and throws any error that this thread's calls met.
 void wait(Where where);
 
-// Gives back the memory that Trine keeps for reuse: device blocks, and up to four host buffers.
+// Gives back the memory that Trine keeps for reuse: device blocks and host blocks.
 void release_cached_memory();
 
 }  // namespace trine
