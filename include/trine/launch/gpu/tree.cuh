@@ -33,6 +33,14 @@ struct Present {
   }
 };
 
+// Which of the `count` numbers from `first` on are in `all`.
+__device__ __forceinline__ Present present_among(Range all, Index first, int count) {
+  const auto place = [&](Index number) {
+    return static_cast<int>(lesser(greater(number - first, Index{0}), Index{count}));
+  };
+  return {place(all.first), place(all.last)};
+}
+
 // The part of the tree that a launch builds. Nodes are numbered from 0 on each level.
 //
 // With `edges`, a node exists if all of its leaves do, and one with no sibling goes to its slot
@@ -49,14 +57,9 @@ struct TreePart {
             (leaves.last + (edges == nullptr ? spare : 0)) >> level};
   }
 
-  // Among the `count` nodes from number `first` on.
   [[nodiscard]] __device__ __forceinline__ Present present(int level, Index first,
                                                            int count) const {
-    const Range all = nodes(level);
-    const auto place = [&](Index number) {
-      return static_cast<int>(lesser(greater(number - first, Index{0}), Index{count}));
-    };
-    return {place(all.first), place(all.last)};
+    return detail::present_among(nodes(level), first, count);
   }
 
   [[nodiscard]] __device__ __forceinline__ Present parents(Present children) const {
@@ -139,6 +142,7 @@ template <class Body>
 struct BodyLeaves {
   using T = typename Body::Value;
   using Shape = TreeShape<T>;
+  static constexpr bool has_inner_steps = Shape::items > 1;
 
   Body body;
   Index shift;
@@ -150,16 +154,6 @@ struct BodyLeaves {
   __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
                                        T& value) const {
     const Node node{number << step_level(), step_level()};
-    // Inside the piece no checks are needed, and they would cost more than the loads.
-    if constexpr (Shape::items > 1) {
-      if (item_levels != 0 && part.leaves.contains(node.range())) {
-        Uninitialised<T, Shape::items> items;
-        load_rows(node.first + own_lane(), items.values);
-        value = detail::shuffle(detail::reduce_warp_rows<Shape::item_levels>(op, items.values),
-                                last_lane);
-        return;
-      }
-    }
 #pragma unroll 1
     for (int row = 0; row < 1 << item_levels; ++row) {
       const Index first = node.first + row * warp_size;
@@ -171,6 +165,27 @@ struct BodyLeaves {
     }
     if constexpr (Shape::items > 1)
       detail::reduce_lanes(op, part, lane_levels, number << item_levels, item_levels, value);
+  }
+
+  // Steps inside the piece need none of those checks, which would cost more than their loads. The
+  // warps take turns with the `count` steps from number `first` on, and put those inside in
+  // `steps`. Returns which they were.
+  template <class Op>
+  __device__ __forceinline__ Present inner_steps(const Op& op, Range leaves, Index first, int count,
+                                                 T* steps) const {
+    if (item_levels == 0) return {};
+    constexpr int level = lane_levels + Shape::item_levels;
+    const Present inner = detail::present_among(
+        {(leaves.first + (1 << level) - 1) >> level, leaves.last >> level}, first, count);
+#pragma unroll 1
+    for (int k = inner.first + own_warp(); k < inner.last; k += Shape::warps) {
+      Uninitialised<T, Shape::items> items;
+      load_rows(((first + k) << level) + own_lane(), items.values);
+      const T value = detail::reduce_warp_rows<Shape::item_levels>(op, items.values);
+      if (own_lane() == last_lane) steps[k] = value;
+    }
+    __syncthreads();
+    return inner;
   }
 
   __device__ __forceinline__ Position mark(Position position) const {
@@ -196,37 +211,36 @@ struct BodyLeaves {
 // them at once wherever they end.
 template <class T>
 struct StoredNodes {
-  using Shape = TreeShape<T>;
+  static constexpr int item_levels = gpu_tuning::stored_item_levels(sizeof(T));
+  static constexpr int item_count = 1 << item_levels;
+  static constexpr bool has_inner_steps = false;
 
   const T* nodes;
   int level;
 
-  [[nodiscard]] __device__ int step_level() const {
-    return level + Shape::item_levels + lane_levels;
-  }
+  [[nodiscard]] __device__ int step_level() const { return level + item_levels + lane_levels; }
 
   template <class Op>
   __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
                                        T& value) const {
-    const Index first = ((number << lane_levels) + own_lane()) << Shape::item_levels;
+    const Index first = ((number << lane_levels) + own_lane()) << item_levels;
     const Index offset = first - part.nodes(level).first;
-    Present present = part.present(level, first, Shape::items);
-    Uninitialised<T, Shape::items> items;
+    Present present = part.present(level, first, item_count);
+    Uninitialised<T, item_count> items;
 #pragma unroll
-    for (int k = 0; k < Shape::items; ++k) {
+    for (int k = 0; k < item_count; ++k) {
       items.values[k] = value;
       if (present.has(k)) items.values[k] = nodes[offset + k];
     }
 #pragma unroll
-    for (int up = 0; up < Shape::item_levels; ++up) {
+    for (int up = 0; up < item_levels; ++up) {
 #pragma unroll
-      for (int k = 0; k < Shape::items; k += 2 << up)
+      for (int k = 0; k < item_count; k += 2 << up)
         part.join(op, level + up, present, k >> up, items.values[k], items.values[k + (1 << up)]);
       present = part.parents(present);
     }
     value = items.values[0];
-    detail::reduce_lanes(op, part, level + Shape::item_levels, number << lane_levels, lane_levels,
-                         value);
+    detail::reduce_lanes(op, part, level + item_levels, number << lane_levels, lane_levels, value);
   }
 };
 
@@ -238,14 +252,28 @@ __device__ __forceinline__ T reduce_tile(const Source& source, const Op& op,
                                          [[maybe_unused]] T* shared) {
   using Shape = TreeShape<T>;
   const int level = source.step_level();
-  const Index first = ((number << Shape::warp_levels) + own_warp()) << step_levels;
-  const Index begin = greater(first, part.leaves.first >> level);
-  const Index end = lesser(first + (1 << step_levels), ((part.leaves.last - 1) >> level) + 1);
-
+  const Index tile_first = number << (Shape::warp_levels + step_levels);
+  const int before = own_warp() << step_levels;
   T value = detail::zero_bytes<T>();
-  if (begin < end) {
+
+  Present inner{};
+  if constexpr (Source::has_inner_steps) {
+    __shared__ alignas(T) unsigned char room[Shape::threads * sizeof(T)];
+    T* steps = reinterpret_cast<T*>(room);
+    inner = source.inner_steps(op, part.leaves, tile_first, Shape::warps << step_levels, steps);
+    if (inner.has(before + own_lane())) value = steps[before + own_lane()];
+  }
+
+  const Index first = tile_first + before;
+  const Present met = detail::present_among(
+      {part.leaves.first >> level, ((part.leaves.last - 1) >> level) + 1}, first, 1 << step_levels);
+  if (met.first < met.last) {
 #pragma unroll 1
-    for (auto k = static_cast<int>(begin - first); k < static_cast<int>(end - first); ++k) {
+    for (int k = met.first; k < met.last; ++k) {
+      if (inner.has(before + k)) {
+        k = inner.last - before - 1;
+        continue;
+      }
       T own = value;
       source.step(op, part, first + k, own);
       if (own_lane() == k) value = own;
@@ -277,6 +305,16 @@ __device__ __forceinline__ bool arrives_last(unsigned* arrivals) {
                  : "memory");
   }
   return __syncthreads_or(threadIdx.x == 0 && earlier == gridDim.x - 1) != 0;
+}
+
+// The earliest have left the cache, and each step would wait for the memory in turn.
+template <class T>
+__device__ __forceinline__ void prefetch_nodes(const T* nodes, Index count) {
+  constexpr int sector_bytes = 32;
+  const Index bytes = count * Index{sizeof(T)};
+#pragma unroll 1
+  for (Index at = threadIdx.x * sector_bytes; at < bytes; at += blockDim.x * sector_bytes)
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(reinterpret_cast<const char*>(nodes) + at));
 }
 
 // What becomes of the root of a call with into(s).
@@ -336,6 +374,7 @@ __global__ void __launch_bounds__(TreeShape<T>::threads)
   reduce_and_keep(leaves, launch.step_levels, level, (part.leaves.first >> level) + blockIdx.x);
   if (count_on(level) <= 1 || !detail::arrives_last(launch.arrivals)) return;
 
+  detail::prefetch_nodes(launch.tiles, count_on(level));
   do {
     const StoredNodes<T> stored{launch.tiles, level};
     int step_levels = 0;
@@ -368,9 +407,10 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
   const BodyLeaves<Body> leaves{body, shift,
                                 range.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0};
   const int least_level = leaves.step_level() + Shape::warp_levels;
-  const int step_levels = lesser(
-      gpu_tuning::tree_step_levels(range.size() >> least_level, Shape::threads * Shape::items),
-      lane_levels);
+  const int step_levels =
+      lesser(gpu_tuning::tree_step_levels(range.size() >> least_level,
+                                          Shape::threads * StoredNodes<T>::item_count),
+             lane_levels);
   const int level = least_level + step_levels;
   const Index blocks = ((range.last - 1) >> level) - (range.first >> level) + 1;
 

@@ -41,6 +41,11 @@ constexpr int tree_warp_levels(std::size_t bytes) { return bytes <= 4096 ? 3 : 0
 // As many values for each thread as stay in registers.
 constexpr int tree_item_levels(std::size_t bytes) { return bytes <= 8 ? 3 : (bytes <= 64 ? 2 : 0); }
 
+// The last block takes fewer, since its registers count against every block.
+constexpr int stored_item_levels(std::size_t bytes) {
+  return bytes <= 4 ? 3 : (bytes <= 8 ? 2 : (bytes <= 16 ? 1 : 0));
+}
+
 // A block that takes several tiles leaves fewer nodes to the last block, which reduces `at_once` of
 // them in a step, but it also ends later. So both get about as many steps.
 constexpr int tree_step_levels(Index tiles, Index at_once) {
