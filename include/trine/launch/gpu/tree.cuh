@@ -407,10 +407,10 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
   const BodyLeaves<Body> leaves{body, shift,
                                 range.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0};
   const int least_level = leaves.step_level() + Shape::warp_levels;
-  const int step_levels =
-      lesser(gpu_tuning::tree_step_levels(range.size() >> least_level,
-                                          Shape::threads * StoredNodes<T>::item_count),
-             lane_levels);
+  const int step_levels = lesser(
+      gpu_tuning::tree_step_levels(range.size() >> least_level,
+                                   Shape::threads * StoredNodes<T>::item_count, Body::has_edges),
+      lane_levels);
   const int level = least_level + step_levels;
   const Index blocks = ((range.last - 1) >> level) - (range.first >> level) + 1;
 

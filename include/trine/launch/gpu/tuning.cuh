@@ -47,10 +47,12 @@ constexpr int stored_item_levels(std::size_t bytes) {
 }
 
 // A block that takes several tiles leaves fewer nodes to the last block, which reduces `at_once` of
-// them in a step, but it also ends later. So both get about as many steps.
-constexpr int tree_step_levels(Index tiles, Index at_once) {
+// them in a step, but it also ends later. So both get about as many steps. Arriving costs a block
+// a fence, so it takes more while 1,024 blocks remain, unless a stencil needs its lines cached.
+constexpr int tree_step_levels(Index tiles, Index at_once, bool has_edges) {
   int levels = 0;
   while (tiles >> 2 * levels > at_once) ++levels;
+  while (!has_edges && tiles >> (levels + 1) >= 1024) ++levels;
   return levels;
 }
 
