@@ -33,11 +33,9 @@ bool overwrites_array(const Job& job, const Access& access) {
   const Region& region = access.region;
   if (access.reads() || access.reach != Reach::Own || access.prefilled || job.packed != nullptr)
     return false;
-  using Kind = ElementType::Kind;
   return region.shape == job.shape && region.shape.size() > 0 &&
          region.shape.size() * region.element_bytes == region.storage->bytes() &&
-         region.type->kind != Kind::IntegersOnly && region.type->kind != Kind::Mixed &&
-         std::string_view(job.verb) != "for_each_block";
+         region.type->has_default && std::string_view(job.verb) != "for_each_block";
 }
 
 // An Array that one access overwrites and another reads gets its zeros first.

@@ -63,6 +63,25 @@ TEST_CPU_MODES("a first call that writes all of an Array does not zero it") {
   CHECK(count_of(x, 7) == size);
 }
 
+TEST_CASE("an Array of structs is not zeroed either, and a skipped member is zero") {
+  struct Point {
+    int x;
+    float y;
+  };
+  const auto* block = static_cast<const int*>(leave_used_block());
+  Array<Point> points(size / 2);
+  int seen = 0;
+  trine::for_each(
+      trine::Mode::SingleCpu,
+      [&](Index i, Point& point) {
+        if (i == 0) seen = block[size - 1];
+        point.x = 7;
+      },
+      indices(size / 2), out(points));
+  CHECK(seen == -1);
+  CHECK(std::ranges::all_of(points.read(), [](Point p) { return p.x == 7 && p.y == 0; }));
+}
+
 TEST_CPU_MODES("a first call never sees or leaves what a used block held") {
   leave_used_block();
   Array<int> x(size);

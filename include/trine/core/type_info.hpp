@@ -44,6 +44,7 @@ struct ElementType {
   std::size_t bytes;
   double (*to_double)(const void* element) = nullptr;  // for Floating
   void (*clear_padding)(void* element) = nullptr;      // for Floating and Mixed
+  bool has_default = true;  // whether an `out` starts as T{}, and not as what the element held
 };
 
 template <class T>
@@ -93,9 +94,10 @@ constexpr ElementType describe_element() {
     return {Kind::Floating, sizeof(T), element_to_double<T>, clear_element_padding<T>};
   } else if constexpr (std::has_unique_object_representations_v<T> ||
                        !std::is_trivially_copyable_v<T>) {
-    return {Kind::IntegersOnly, sizeof(T)};
+    return {Kind::IntegersOnly, sizeof(T), nullptr, nullptr, std::is_default_constructible_v<T>};
   } else {
-    return {Kind::Mixed, sizeof(T), nullptr, clear_element_padding<T>};
+    return {Kind::Mixed, sizeof(T), nullptr, clear_element_padding<T>,
+            std::is_default_constructible_v<T>};
   }
 }
 
