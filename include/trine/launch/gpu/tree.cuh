@@ -36,7 +36,7 @@ struct Present {
 // Which of the `count` numbers from `first` on are in `all`.
 __device__ __forceinline__ Present present_among(Range all, Index first, int count) {
   const auto place = [&](Index number) {
-    return static_cast<int>(lesser(greater(number - first, Index{0}), Index{count}));
+    return static_cast<int>(detail::lesser(greater(number - first, Index{0}), Index{count}));
   };
   return {place(all.first), place(all.last)};
 }
@@ -392,7 +392,9 @@ template <class T>
 std::size_t tree_scratch_bytes(Index count) {
   using Shape = TreeShape<T>;
   const Index tiles =
-      greater(count / Shape::items, lesser(count, gpu_tuning::many_elements)) / Shape::threads + 2;
+      detail::greater(count / Shape::items, detail::lesser(count, gpu_tuning::many_elements)) /
+          Shape::threads +
+      2;
   return static_cast<std::size_t>(tiles) * sizeof(T);
 }
 
@@ -407,7 +409,7 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
   const BodyLeaves<Body> leaves{body, shift,
                                 range.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0};
   const int least_level = leaves.step_level() + Shape::warp_levels;
-  const int step_levels = lesser(
+  const int step_levels = detail::lesser(
       gpu_tuning::tree_step_levels(range.size() >> least_level,
                                    Shape::threads * StoredNodes<T>::item_count, Body::has_edges),
       lane_levels);
