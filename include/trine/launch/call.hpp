@@ -107,6 +107,9 @@ TRINE_NOINLINE CursorOf<A> bind_argument(Binder& binder, const A& argument) {
   return argument.bind(binder);
 }
 
+// A call with so few is cheap to compile, and would be a quarter slower through declare_argument.
+inline constexpr std::size_t most_inline_arguments = 2;
+
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 // Refers to its arguments, which must outlive it.
@@ -124,7 +127,11 @@ class Call : public Job {
   TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
       : Job(name), arguments_{{std::addressof(arguments)}...} {
     Declaration declaration(name, room_.accesses);
-    (detail::declare_argument(declaration, arguments), ...);
+    if constexpr (sizeof...(Arguments) <= most_inline_arguments) {
+      (declaration.argument(arguments), ...);
+    } else {
+      (detail::declare_argument(declaration, arguments), ...);
+    }
     shape = copy_by_field(declaration.call_shape());
     accesses = {room_.accesses, static_cast<std::size_t>(Pack::access_count)};
     placements = {placements_, accesses.size()};
