@@ -17,4 +17,10 @@ foreach sample : samples
   endif
 endforeach
 
+# The runs above are recorded. Each run compares its bits with those of plain calls on one core.
+foreach mode : modes
+  command = [emulator, sample_programs['hydro'], '--rows', '48', '--calls', 'plain', '--out', nowhere]
+  test(f'sample hydro @mode@ plain', in_mode, args: [mode, command], timeout: 120)
+endforeach
+
 test('sample demo', sample_programs['demo'], args: ['--size', '100000'])

@@ -35,7 +35,8 @@ void require_same_flow(const hydro::Flow& own, const hydro::Flow& other) {
   }
 }
 
-void compare_steps(Mode mode, int rows, const Peer& peer, double plain_target) {
+void compare_steps(Mode mode, int rows, const Peer& peer, double plain_target,
+                   double replay_target) {
   const int steps = rows == small_rows ? 20 : 4;
   const hydro::Mesh mesh(rows);
   hydro::Simulation simulation(mode, mesh, courant);
@@ -46,13 +47,20 @@ void compare_steps(Mode mode, int rows, const Peer& peer, double plain_target) {
     trine::wait(mode);
   };
   const auto by_peer = [&] { other->advance(steps); };
+  const trine::Recording recording = trine::record(mode, [&] { simulation.step(mode); });
+  const auto replayed = [&] {
+    recording.replay(steps);
+    trine::wait(mode);
+  };
   plain();
-  by_peer();
+  replayed();
+  other->advance(2 * steps);
   require_same_flow(simulation.flow(), other->flow());
 
   const std::string work = "Hydrodynamics, " + std::to_string(mesh.cell_count) + " cells, " +
                            (mode == Mode::ParallelGpu ? "GPU" : "all cores");
   bench::compare({work, peer.name, plain_target, 1, peer.pause}, plain, by_peer);
+  bench::compare({work + ", replayed", peer.name, replay_target, 1, peer.pause}, replayed, by_peer);
 }
 
 }  // namespace
@@ -61,11 +69,11 @@ BENCH("hydro/cpu") {
   peers::keep_freed_pages();
   const Peer peer{"OpenMP", peers::on_openmp, std::chrono::milliseconds(30)};
   for (const int rows : {small_rows, large_rows})
-    compare_steps(Mode::ParallelCpu, rows, peer, 0.95);
+    compare_steps(Mode::ParallelCpu, rows, peer, 0.95, 1.2);
 }
 
 BENCH_GPU("hydro/gpu") {
   const Peer peer{"raw kernels", peers::in_cuda, std::chrono::milliseconds(0)};
-  compare_steps(Mode::ParallelGpu, small_rows, peer, 0.85);
-  compare_steps(Mode::ParallelGpu, large_rows, peer, 0.85);
+  compare_steps(Mode::ParallelGpu, small_rows, peer, 0.85, 2);
+  compare_steps(Mode::ParallelGpu, large_rows, peer, 0.85, 1);
 }
