@@ -74,6 +74,7 @@ struct Driver {
   CUresult (*create)(CUcontext*, unsigned, CUdevice) = EntryPoint{"cuCtxCreate"};
   decltype(&cuCtxDestroy) destroy = EntryPoint{"cuCtxDestroy"};
   decltype(&cuCtxEnablePeerAccess) enable_peer = EntryPoint{"cuCtxEnablePeerAccess"};
+  decltype(&cuCtxGetCurrent) current = EntryPoint{"cuCtxGetCurrent"};
   decltype(&cuCtxPushCurrent) push = EntryPoint{"cuCtxPushCurrent"};
   decltype(&cuCtxPopCurrent) pop = EntryPoint{"cuCtxPopCurrent"};
 };
@@ -86,7 +87,11 @@ const Driver& driver() {
 // Makes a context current for a scope.
 class Current {
  public:
-  explicit Current(CUcontext context) : pushed_(driver().push(context) == CUDA_SUCCESS) {}
+  explicit Current(CUcontext context) {
+    CUcontext old = nullptr;
+    driver().current(&old);
+    pushed_ = old != context && driver().push(context) == CUDA_SUCCESS;
+  }
   Current(const Current&) = delete;
   Current& operator=(const Current&) = delete;
   ~Current() {
@@ -95,7 +100,7 @@ class Current {
   }
 
  private:
-  bool pushed_;  // if not, the call that follows reports why
+  bool pushed_;  // if that fails, the call that follows reports why
 };
 
 // Also permits the calls that would otherwise break a stream capture of the user's, in any thread.

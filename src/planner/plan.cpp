@@ -65,7 +65,7 @@ bool Plan::finds_all_allocated() const {
   return memory.held_bytes() + scratch_for(shard.rows) <= shard.budget.capacity &&
          std::ranges::count(operands, Path::Staged, &Operand::path) == 0 &&
          std::ranges::all_of(storages_, [&](const Storage* storage) {
-           return storage->span_in(memory) == Range{0, storage->bytes()};
+           return storage->bytes() > 0 && storage->span_in(memory) == Range{0, storage->bytes()};
          });
 }
 
@@ -263,11 +263,7 @@ void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capa
 
 void Plan::reserve() {
   if (all_allocated_) {
-    const Shard& shard = shards.front();
-    for (Storage* storage : storages_) {
-      storage->reserve(*shard.worker.memory, {0, storage->bytes()}, shard.budget,
-                       *shard.worker.queue);
-    }
+    shards.front().worker.memory->touch_all(storages_);
     return;
   }
   for (const Shard& shard : shards) {

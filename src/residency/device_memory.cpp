@@ -145,6 +145,12 @@ void DeviceMemory::touch(Residents::iterator entry) {
   residents_.splice(residents_.end(), residents_, entry);
 }
 
+void DeviceMemory::touch_all(std::span<Storage* const> storages) {
+  const std::scoped_lock lock(mutex_);
+  for (Storage* storage : storages)
+    residents_.splice(residents_.end(), residents_, storage->entry_in(*this));
+}
+
 void DeviceMemory::remove_resident(Residents::iterator entry) {
   const std::scoped_lock lock(mutex_);
   residents_.erase(entry);

@@ -83,6 +83,8 @@ class DeviceMemory {
   // The list of Arrays that have an allocation here, least recently used first.
   Residents::iterator add_resident(std::weak_ptr<Storage> storage);
   void touch(Residents::iterator entry);
+  // They must be locked, and resident here.
+  void touch_all(std::span<Storage* const> storages);
   void remove_resident(Residents::iterator entry);
 
  private:

@@ -70,6 +70,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   // The bytes that are allocated in a memory.
   [[nodiscard]] Range span_in(const DeviceMemory& memory) const;
   [[nodiscard]] std::byte* base_in(const DeviceMemory& memory);
+  [[nodiscard]] DeviceMemory::Residents::iterator entry_in(const DeviceMemory& memory) {
+    return replica_in(memory)->entry;
+  }
   // Allocates at least `span` in the memory, keeping what is there.
   void reserve(DeviceMemory& memory, Range span, const MemoryBudget& budget, Queue& queue);
   // Orders the queue after conflicting work and, if the intent reads, makes the footprint current.

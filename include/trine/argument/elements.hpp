@@ -35,9 +35,11 @@ struct ElementCursor : CursorBase {
                                          .stores_compounds = gives_output && is_compound<T>};
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
+  // In rank 1 the pitches are 1, and a narrow type halves what a kernel is sent.
+  using Pitch = std::conditional_t<Rank == 1, signed char, Index>;
 
   Element* data;
-  Index pitches[max_rank - 1];  // the parent's extents after the first
+  Pitch pitches[max_rank - 1];  // the parent's extents after the first
   bool dense;
   bool in_place;
   bool prefilled;
@@ -125,12 +127,14 @@ struct Elements : ArgumentBase {
   ElementCursor<std::remove_const_t<T>, Rank, intent> bind(Binder& binder) const {
     const Binding binding = binder.next();
     const Region& bound = binding.access.region;
-    return {{},
-            binding.data<std::remove_const_t<T>>(),
-            {bound.parent.extent(1), bound.parent.extent(2)},
-            bound.contiguous(),
-            binding.access.in_place,
-            binding.access.prefilled};
+    using Pitch = typename ElementCursor<Element, Rank, intent>::Pitch;
+    return {
+        {},
+        binding.data<std::remove_const_t<T>>(),
+        {static_cast<Pitch>(bound.parent.extent(1)), static_cast<Pitch>(bound.parent.extent(2))},
+        bound.contiguous(),
+        binding.access.in_place,
+        binding.access.prefilled};
   }
 
   template <Intent other>

@@ -59,7 +59,7 @@ template <int Rank, class T, Intent intent>
 TRINE_HD TRINE_INLINE BlockView<ElementFor<T, intent>, Rank> block_view(
     const ElementCursor<T, Rank, intent>& cursor, const Shape& call, const BlockPosition& block,
     DebugGuard guard) {
-  const Shape parent{Index{0}, cursor.pitches[0], cursor.pitches[1]};
+  const Shape parent{Index{0}, Index{cursor.pitches[0]}, Index{cursor.pitches[1]}};
   return {{cursor.data, call, parent, guard}, block.bounds(), guard};
 }
 

@@ -17,6 +17,15 @@ namespace trine::detail {
 // Throws an Error for a cudaError_t that is not cudaSuccess.
 void check_cuda(int status, const char* action);
 
+// In a graph, a kernel that begins with this is started while those before it still run, which
+// hides the time of its launch. Every thread must call it before it reaches any memory.
+__device__ __forceinline__ void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 template <class... Parameters>
 void launch(Piece& piece, void (*kernel)(Parameters...), Index blocks, dim3 threads,
             std::size_t shared_bytes, const std::type_identity_t<Parameters>&... parameters) {

@@ -69,6 +69,7 @@ __device__ __forceinline__ void run_strided(const Body& body, Position position,
 template <int Count, class Body>
 __global__ void __launch_bounds__(loop_threads)
     flat_kernel(const __grid_constant__ Body body, int count) {
+  detail::await_earlier_kernels();
   Position position;
   position.at[Body::rank - 1] =
       body.domain.positions.first + Index{blockIdx.x} * (loop_threads * count) + threadIdx.x;
@@ -138,6 +139,7 @@ struct Tiling {
 template <int Count, class Body>
 __global__ void __launch_bounds__(loop_threads)
     tiled_kernel(const __grid_constant__ Body body, int count, const Tiling tiling) {
+  detail::await_earlier_kernels();
   constexpr int last_axis = Body::rank - 1;
 
   // Find the thread's column, first line and plane from the number of its tile.
@@ -230,6 +232,7 @@ void cuda_for_each(Piece& piece, const Body& body) {
       sizeof(typename Body::Item), Body::has_edges && Body::rank > 1, loops_over_table);
   const Index size = body.domain.positions.size();
   const int count = size >= gpu_tuning::many_elements ? most : 1;
+  piece.may_start_early = true;
   if constexpr (Body::rank == 1 || Body::flattens) {
     if (body.domain.flat) {
       detail::launch(piece, flat_kernel<most, Body>, divide_up(size, Index{loop_threads} * count),

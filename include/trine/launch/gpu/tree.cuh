@@ -350,6 +350,7 @@ __global__ void __launch_bounds__(TreeShape<T>::threads)
     tree_kernel(const __grid_constant__ BodyLeaves<Body> leaves, const __grid_constant__ Op op,
                 const __grid_constant__ TreeLaunch<T> launch,
                 const __grid_constant__ Conclusion<Stored, T> conclusion) {
+  detail::await_earlier_kernels();
   using Shape = TreeShape<T>;
   __shared__ alignas(T) unsigned char room[Shape::warps > 1 ? Shape::warps * sizeof(T) : 1];
   T* shared = reinterpret_cast<T*>(room);
@@ -416,6 +417,7 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
   const int level = least_level + step_levels;
   const Index blocks = ((range.last - 1) >> level) - (range.first >> level) + 1;
 
+  piece.may_start_early = true;
   T* edges = piece.outcome != nullptr ? nullptr : static_cast<T*>(piece.result);
   const TreeLaunch<T> launch{
       {range, edges}, step_levels, static_cast<T*>(piece.scratch), piece.arrivals};
