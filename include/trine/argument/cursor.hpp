@@ -35,12 +35,14 @@ struct AccessPattern {
   bool stores_compounds = false;
   // Whether it takes a row-major position given on the last axis alone, if its data is contiguous.
   bool flattens = true;
+  // Whether an element that it reads is a struct of integers, such as a cell's list of nodes.
+  bool reads_integer_structs = false;
 
   // Of two cursors together.
   friend constexpr AccessPattern operator+(AccessPattern a, AccessPattern b) {
-    return {a.streams + b.streams, a.written_streams + b.written_streams,
+    return {a.streams + b.streams,          a.written_streams + b.written_streams,
             a.independent && b.independent, a.stores_compounds || b.stores_compounds,
-            a.flattens && b.flattens};
+            a.flattens && b.flattens,       a.reads_integer_structs || b.reads_integer_structs};
   }
 };
 

@@ -30,9 +30,12 @@ struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
   static constexpr bool stores = copied && intent != Intent::Read;
   static constexpr bool gives_output = intent != Intent::Read;
-  static constexpr AccessPattern pattern{.streams = 1,
-                                         .written_streams = gives_output ? 1 : 0,
-                                         .stores_compounds = gives_output && is_compound<T>};
+  static constexpr AccessPattern pattern{
+      .streams = 1,
+      .written_streams = gives_output ? 1 : 0,
+      .stores_compounds = gives_output && is_compound<T>,
+      .reads_integer_structs = !gives_output && is_compound<T> && sizeof(T) >= 2 * sizeof(int) &&
+                               std::has_unique_object_representations_v<T>};
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
   // In rank 1 the pitches are 1, and a narrow type halves what a kernel is sent.

@@ -20,7 +20,9 @@ struct WholeCursor : CursorBase {
 
   Item view;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const { return view; }
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const {
+    return ViewAccess::copy_by_field(view);
+  }
 };
 
 template <class T, int Rank, Intent intent = Intent::Read>

@@ -43,6 +43,12 @@ void check_view(const void* data, const Shape& shape, const Shape& parent, bool 
                 Index element_bytes);
 
 struct ViewAccess {
+  // g++ keeps a block copy in memory, and then does not vectorise the loop that makes it.
+  template <class T, int Rank>
+  TRINE_HD TRINE_INLINE static View<T, Rank> copy_by_field(const View<T, Rank>& view) {
+    return {view.data_, view.shape(), view.parent(), view.guard()};
+  }
+
   template <class T, int Rank>
   static Part<T, Rank> part(const View<T, Rank>& view) {
     detail::check_view(view.data(), view.shape(), view.parent(), view.has_all_axes(), bytes_of<T>);

@@ -48,8 +48,13 @@ struct StripPlan {
   static constexpr int length = cpu_tuning::strip_length(prefetches);
   using Held = typename Cursors::template Held<length>;
 
+  // Such a routine most likely gathers by each member, and without strips it stays scalar.
+  static constexpr bool is_faster_scalar =
+      cpu_tuning::vectors_slow_struct_gathers && !Body::has_edges &&
+      Cursors::pattern.reads_integer_structs && Cursors::pattern.streams >= any_streams;
+
   static constexpr bool needs_strips =
-      Body::independent && alias_checks > cpu_tuning::most_alias_checks &&
+      Body::independent && !is_faster_scalar && alias_checks > cpu_tuning::most_alias_checks &&
       sizeof(Held) + length * sizeof(Value) <= cpu_tuning::most_stack_bytes;
 };
 

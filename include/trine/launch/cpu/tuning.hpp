@@ -19,6 +19,14 @@ inline constexpr int most_alias_checks = 0;
 inline constexpr int most_alias_checks = 10;
 #endif
 
+// To gather by a struct of indices, these compilers shuffle the indices into vectors and take them
+// out again one by one.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 14
+inline constexpr bool vectors_slow_struct_gathers = true;
+#else
+inline constexpr bool vectors_slow_struct_gathers = false;
+#endif
+
 // The hardware's prefetcher falls behind on more streams than this.
 inline constexpr int most_followed_streams = 4;
 
