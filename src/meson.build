@@ -27,6 +27,7 @@ trine_sources = files(
   'planner/memory_pressure.cpp',
   'planner/pipeline.cpp',
   'planner/plan.cpp',
+  'planner/resident_call.cpp',
   'planner/run.cpp',
   'recording/edges.cpp',
   'recording/graph_job.cpp',
@@ -49,6 +50,7 @@ trine_sources = files(
 trine_cuda_sources = files(
   'device/cuda.cpp',
   'device/cuda_graph.cpp',
+  'device/cuda_launch.cpp',
 )
 
 # These take their place in a build without CUDA.

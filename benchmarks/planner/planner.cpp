@@ -108,12 +108,13 @@ BENCH_GPU("machine/planning") {
   const trine::Array<float> c = device_ramp<float>(1);
   trine::Array<float> a(1);
   const auto add = TRINE_LAMBDA((float x, float y) { return x + y; });
-  std::vector<double> planning;
+  std::vector<double> calls;
+  std::vector<double> allowances;
   for (int round = 0; round < 21; ++round) {
-    planning.push_back(seconds_to_queue([&] { trine::transform(gpu, add, b, c, trine::out(a)); },
-                                        [] { trine::wait(gpu); }) -
-                       seconds_to_queue(peers::raw_launch, peers::raw_wait));
+    calls.push_back(seconds_to_queue([&] { trine::transform(gpu, add, b, c, trine::out(a)); },
+                                     [] { trine::wait(gpu); }));
+    allowances.push_back(seconds_to_queue(peers::raw_launch, peers::raw_wait) + 2e-6);
   }
-  bench::report({"Planning a call on three resident Arrays", "time limit", 1}, planning,
-                std::vector(planning.size(), 2e-6));
+  bench::report({"Queuing a call on three resident Arrays", "raw launch and 2 us", 1}, calls,
+                allowances);
 }

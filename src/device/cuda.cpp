@@ -1,5 +1,4 @@
-// All calls of the CUDA runtime but kernel launches.
-#include <cuda.h>
+// A Device as CUDA provides it, and whether it does.
 #include <cuda_runtime_api.h>
 #include <nvtx3/nvToolsExt.h>
 
@@ -9,6 +8,7 @@
 #include <mutex>
 #include <set>
 
+#include "device/cuda_driver.hpp"
 #include "device/device.hpp"
 #include "device/recent_calls.hpp"
 #include "runtime/global.hpp"
@@ -53,68 +53,6 @@ void check_cuda(int status, const char* action) {
 }
 
 namespace {
-
-// Converts to a pointer to the driver's function, as CUDA 11.0 declared it.
-struct EntryPoint {
-  const char* name;
-
-  template <class Function>
-  operator Function*() const {
-    void* function = nullptr;
-    check_cuda(cudaGetDriverEntryPointByVersion(name, &function, 11000, cudaEnableDefault),
-               "loading the driver");
-    return reinterpret_cast<Function*>(function);
-  }
-};
-
-// cudaSetDevice cannot restore a thread that had no device, so contexts are pushed and popped.
-struct Driver {
-  decltype(&cuDevicePrimaryCtxRetain) retain = EntryPoint{"cuDevicePrimaryCtxRetain"};
-  decltype(&cuDevicePrimaryCtxGetState) state = EntryPoint{"cuDevicePrimaryCtxGetState"};
-  CUresult (*create)(CUcontext*, unsigned, CUdevice) = EntryPoint{"cuCtxCreate"};
-  decltype(&cuCtxDestroy) destroy = EntryPoint{"cuCtxDestroy"};
-  decltype(&cuCtxEnablePeerAccess) enable_peer = EntryPoint{"cuCtxEnablePeerAccess"};
-  decltype(&cuCtxGetCurrent) current = EntryPoint{"cuCtxGetCurrent"};
-  decltype(&cuCtxPushCurrent) push = EntryPoint{"cuCtxPushCurrent"};
-  decltype(&cuCtxPopCurrent) pop = EntryPoint{"cuCtxPopCurrent"};
-};
-
-const Driver& driver() {
-  static const Driver functions;
-  return functions;
-}
-
-// Makes a context current for a scope.
-class Current {
- public:
-  explicit Current(CUcontext context) {
-    CUcontext old = nullptr;
-    driver().current(&old);
-    pushed_ = old != context && driver().push(context) == CUDA_SUCCESS;
-  }
-  Current(const Current&) = delete;
-  Current& operator=(const Current&) = delete;
-  ~Current() {
-    CUcontext popped = nullptr;
-    if (pushed_) driver().pop(&popped);
-  }
-
- private:
-  bool pushed_;  // if that fails, the call that follows reports why
-};
-
-// Also permits the calls that would otherwise break a stream capture of the user's, in any thread.
-// They concern only Trine's own memory, streams and events, which are never captured.
-class CurrentBesideCapture : Current {
- public:
-  explicit CurrentBesideCapture(CUcontext context) : Current(context) {
-    cudaThreadExchangeStreamCaptureMode(&mode_);
-  }
-  ~CurrentBesideCapture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
 
 std::string why_not_started(int ordinal, CUresult status) {
   return fmt::format("parallel-gpu cannot run: device {} did not start: {}", ordinal,
@@ -393,10 +331,10 @@ std::string why_no_cuda() {
   return {};
 }
 
-std::string why_cannot_launch(const void* kernel) {
+std::string why_cannot_launch(Kernel kernel) {
   if (std::string why = why_no_cuda(); !why.empty()) return why;
   const Global<std::set<const void*>> proven;
-  if (proven->contains(kernel)) return {};
+  if (proven->contains(kernel.address)) return {};
   // A program that goes on to use another device must not be left holding this one.
   const bool is_temporary = device_count().count > 1 && !is_in_use(0);
   CUcontext context = nullptr;
@@ -404,15 +342,14 @@ std::string why_cannot_launch(const void* kernel) {
       is_temporary ? driver().create(&context, 0, 0) : driver().retain(&context, 0);
   if (started != CUDA_SUCCESS) return why_not_started(0, started);
   cudaError_t status = cudaSuccess;
-  if (kernel != nullptr) {
+  if (kernel.address != nullptr) {
     const CurrentBesideCapture current(context);
-    cudaFuncAttributes attributes{};
-    status = cudaFuncGetAttributes(&attributes, kernel);
-    if (status != cudaSuccess) cudaGetLastError();
+    LoadedKernel loaded;
+    status = static_cast<cudaError_t>(kernel.load(kernel.address, loaded));
   }
   if (is_temporary) driver().destroy(context);  // which also pops it
   if (status == cudaSuccess) {
-    proven->insert(kernel);
+    proven->insert(kernel.address);
     return {};
   }
   return fmt::format(

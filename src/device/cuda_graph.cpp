@@ -6,12 +6,10 @@
 
 #include <trine/core/error.hpp>
 
+#include "device/cuda_driver.hpp"
 #include "device/graph.hpp"
 
 namespace trine::detail {
-
-void check_cuda(int status, const char* action);
-
 namespace {
 
 constexpr const char* building = "building a recording's graph";
@@ -56,37 +54,6 @@ Nodes capture(cudaStream_t stream, cudaGraph_t graph, const Nodes& after,
   }
   check_cuda(cudaStreamEndCapture(stream, &graph), building);
   return ends;
-}
-
-bool is_kernel(cudaGraphNode_t node) {
-  cudaGraphNodeType type{};
-  check_cuda(cudaGraphNodeGetType(node, &type), building);
-  return type == cudaGraphNodeTypeKernel;
-}
-
-// Whether await_earlier_kernels is in the kernel, which it is not if compiled for an older card.
-bool awaits_earlier_kernels(cudaGraphNode_t node) {
-  cudaKernelNodeParams kernel{};
-  cudaFuncAttributes attributes{};
-  check_cuda(cudaGraphKernelNodeGetParams(node, &kernel), building);
-  check_cuda(cudaFuncGetAttributes(&attributes, kernel.func), building);
-  return attributes.ptxVersion >= 90;
-}
-
-void start_early(cudaGraph_t graph, const Nodes& after, cudaGraphNode_t node) {
-  if (!std::ranges::all_of(after, is_kernel) || !awaits_earlier_kernels(node)) return;
-  cudaGraphEdgeData early{};
-  early.from_port = cudaGraphKernelNodePortProgrammatic;
-  early.type = cudaGraphDependencyTypeProgrammatic;
-  for (const cudaGraphNode_t earlier : after) {
-#if CUDART_VERSION >= 13000
-    check_cuda(cudaGraphRemoveDependencies(graph, &earlier, &node, nullptr, 1), building);
-    check_cuda(cudaGraphAddDependencies(graph, &earlier, &node, &early, 1), building);
-#else
-    check_cuda(cudaGraphRemoveDependencies(graph, &earlier, &node, 1), building);
-    check_cuda(cudaGraphAddDependencies_v2(graph, &earlier, &node, &early, 1), building);
-#endif
-  }
 }
 
 // Returns the loop's body.
@@ -180,8 +147,6 @@ class CudaGraph final : public Graph {
         if (is_loop_ && step + 1 == source.edges.size()) return source.queue_loop_test(piece, test);
         source.queue_step(step, piece);
       }));
-      if (piece.may_start_early && piece.launches == 1)
-        start_early(graph, after, ends.back().front());
     }
   }
 

@@ -7,6 +7,7 @@
 #include <trine/core/executor.hpp>
 #include <trine/core/function_ref.hpp>
 #include <trine/launch/job.hpp>
+#include <trine/launch/kernel.hpp>
 
 struct CUevent_st;
 
@@ -92,7 +93,7 @@ class Device {
 std::string why_no_cuda();
 
 // Empty if device 0 can be used and has code for the kernel, which may be null. Starts the device.
-std::string why_cannot_launch(const void* kernel);
+std::string why_cannot_launch(Kernel kernel);
 
 // These throw ModeUnavailable if CUDA cannot run.
 int cuda_device_count();

@@ -41,12 +41,12 @@ void Suspects::add(Launches added) {
   }
   if (kept->latest < added.latest) std::swap(*kept, added);
   const std::uint64_t distance = kept->latest - added.latest;
-  if (distance > 0 && failed_ == nullptr) {
+  if (distance > 0) {
     // The bits that are shifted out stand for launches whose slots have been read.
-    const std::scoped_lock lock(added.log->mutex_);
-    failed_ = added.log->failed_among(added);
+    if (failed_ == nullptr) failed_ = added.log->failed_among(added);
+    added.members <<= distance;
   }
-  kept->members |= added.members << distance;
+  kept->members |= added.members;
 }
 
 const FailedLaunch* Suspects::settle(Waiting waiting) {
@@ -55,16 +55,17 @@ const FailedLaunch* Suspects::settle(Waiting waiting) {
   }
   std::erase_if(sets_, [&](const Launches& launches) {
     FaultLog& log = *launches.log;
-    const std::scoped_lock lock(log.mutex_);
-    log.read_finished_slots();
+    log.catch_up();
+    const bool all_read = launches.latest < log.first_unread_;
     if (failed_ == nullptr) failed_ = log.failed_among(launches);
-    return launches.latest < log.first_unread_;
+    return all_read;
   });
   return failed_;
 }
 
-FaultLog::FaultLog(Device& device)
-    : slots_(reinterpret_cast<Fault*>(device.allocate_pinned(fault_slots * sizeof(Fault)))) {
+FaultLog::FaultLog(Device& device, const std::atomic<std::uint64_t>& finished)
+    : slots_(reinterpret_cast<Fault*>(device.allocate_pinned(fault_slots * sizeof(Fault)))),
+      finished_(finished) {
   std::uninitialized_default_construct_n(slots_, fault_slots);
 }
 
@@ -100,17 +101,30 @@ bool FaultLog::has_untold_fault() {
 }
 
 void FaultLog::read_finished_slots() {
-  for (; first_unread_ < next_; ++first_unread_) {
-    const Entry& entry = entries_[first_unread_ % fault_slots];
-    if (!entry.done.known_done()) return;
-    Fault& slot = slots_[first_unread_ % fault_slots];
+  const std::uint64_t finished = finished_;
+  std::uint64_t number = first_unread_;
+  for (; number < next_; ++number) {
+    const Entry& entry = entries_[number % fault_slots];
+    if (!entry.done.known_done()) break;
+    Fault& slot = slots_[number % fault_slots];
     if (slot.kind == FaultKind::None) continue;
+    has_failed_ = true;
     const FailedLaunch failed{*this, std::exchange(slot, {}), entry.verb, entry.thread};
-    untold_.emplace(entry.thread, &failed_.emplace(first_unread_, failed).first->second);
+    untold_.emplace(entry.thread, &failed_.emplace(number, failed).first->second);
   }
+  first_unread_ = number;
+  finished_when_read_ = finished;
 }
 
-const FailedLaunch* FaultLog::failed_among(const Suspects::Launches& launches) const {
+void FaultLog::catch_up() {
+  if (finished_when_read_ == finished_) return;
+  const std::scoped_lock lock(mutex_);
+  read_finished_slots();
+}
+
+const FailedLaunch* FaultLog::failed_among(const Suspects::Launches& launches) {
+  if (!has_failed_) return nullptr;
+  const std::scoped_lock lock(mutex_);
   const std::uint64_t first =
       launches.latest - std::min<std::uint64_t>(launches.latest, fault_slots - 1);
   for (auto each = failed_.lower_bound(first);

@@ -62,7 +62,8 @@ class Suspects {
 // The launches of one queue that may fault, numbered in order. Each has a slot to report to.
 class FaultLog {
  public:
-  explicit FaultLog(Device& device);
+  // `finished` is the serial of the latest fence that the queue is known to have reached.
+  FaultLog(Device& device, const std::atomic<std::uint64_t>& finished);
 
   // Calls `launch`, which must set `done` even if it throws, and adds it to the suspects.
   void run(const char* verb, Suspects& suspects, FunctionRef<void(Fault*, Fence& done)> launch);
@@ -81,18 +82,24 @@ class FaultLog {
     std::uint64_t thread;
   };
 
-  // These two need the lock.
-  void read_finished_slots();
-  [[nodiscard]] const FailedLaunch* failed_among(const Suspects::Launches& launches) const;
+  void read_finished_slots();  // needs the lock
+  // These two take the lock only if there is news, or has ever been a failure.
+  void catch_up();
+  [[nodiscard]] const FailedLaunch* failed_among(const Suspects::Launches& launches);
 
   void finish(std::uint64_t launch);
 
   Fault* slots_;  // pinned
+  const std::atomic<std::uint64_t>& finished_;
+
+  // Written under the lock.
   std::atomic<std::uint64_t> next_{0};
+  std::atomic<std::uint64_t> first_unread_{0};
+  std::atomic<std::uint64_t> finished_when_read_{0};
+  std::atomic<bool> has_failed_{false};
 
   std::mutex mutex_;  // guards the rest
   std::array<Entry, fault_slots> entries_{};
-  std::uint64_t first_unread_ = 0;
   std::map<std::uint64_t, FailedLaunch> failed_;
   std::map<std::uint64_t, const FailedLaunch*> untold_;  // each thread's first
 };

@@ -1,4 +1,4 @@
-// Takes the place of cuda.cpp and cuda_graph.cpp in a build without CUDA.
+// Takes the place of the cuda*.cpp files in a build without CUDA.
 #include <trine/core/error.hpp>
 
 #include "device/graph.hpp"
@@ -7,7 +7,7 @@ namespace trine::detail {
 
 std::string why_no_cuda() { return "parallel-gpu cannot run: Trine was built without CUDA"; }
 
-std::string why_cannot_launch(const void* /*kernel*/) { return why_no_cuda(); }
+std::string why_cannot_launch(Kernel /*kernel*/) { return why_no_cuda(); }
 
 int cuda_device_count() { throw Error(ErrorCode::ModeUnavailable, why_no_cuda()); }
 

@@ -28,7 +28,6 @@ Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
       stream_(kind == Kind::User ? nullptr : device.create_stream()),
-      faults_(device),
       arrivals_(device.create_counter()) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
@@ -116,9 +115,8 @@ Fence Queue::mark() {
 }
 
 void Queue::order_after(const Fence& fence) {
-  if (fence.known_done()) return;
+  if (follows(fence)) return;
   if (per_thread_) return device_.order_after(stream_, fence.queue->event_for(fence.serial));
-  if (fence.queue == this) return;
   const auto followed = [&] { return std::ranges::find(followed_, fence.queue, &Fence::queue); };
   {
     const std::scoped_lock lock(mutex_);

@@ -49,6 +49,10 @@ class Queue {
   // Call after queuing work.
   Fence mark();
   [[nodiscard]] Fence latest() { return {this, marked_}; }
+  // Whether what is queued from now on is sure to start after the fence. Makes no device call.
+  [[nodiscard]] bool follows(const Fence& fence) const {
+    return (fence.queue == this && !per_thread_) || fence.known_done();
+  }
   // What is queued from now on starts after the fence.
   void order_after(const Fence& fence);
   // Waits for everything on the stream, whoever queued it. Throws this thread's fault, if any.
@@ -73,11 +77,11 @@ class Queue {
   Kind kind_;
   Stream stream_;
   bool per_thread_ = false;  // whether stream_ stands for another stream in each thread
-  FaultLog faults_;
   unsigned* arrivals_;
   std::mutex arrivals_mutex_;  // for a per-thread stream, whose launches could overlap
   std::atomic<std::uint64_t> marked_{0};
   std::atomic<std::uint64_t> done_{0};
+  FaultLog faults_{device_, done_};
 
   std::mutex mutex_;                 // guards the rest
   std::array<Record, 8> records_{};  // a ring; a fence older than all of it waits for the oldest

@@ -46,26 +46,19 @@ void start(Plan& plan, const Shard& shard, Launch& launch, Suspects& suspects, b
   Job& job = plan.job;
   plan.place(shard, shard.rows, job.placements);
   Piece piece{shard.rows, job.placements.data(), plan.shards.size() == 1};
-  piece.scratch = launch.scratch.data();
   if (launch.staging) piece.result = launch.staging->buffer();
   if (const Operand* outcome = plan.device_outcome()) {
     const Region& region = outcome->access.region;
     piece.outcome = job.placements[outcome->original].base + region.start() * region.element_bytes;
   }
-  for (const Fence& fence : launch.scratch.pending) launch.queue.order_after(fence);
-  launch.queue.record_for_other_queues();
   launch.has_result = piece.result != nullptr;
-  const auto commit = [&] {
-    launch.scratch.note(launch.fence);
-    plan.commit(shard, launch.fence);
-  };
   try {
-    launch.queue.launch(job, piece, suspects, launch.fence, started);
+    queue_piece(launch.queue, job, piece, launch.scratch, suspects, launch.fence, started);
   } catch (...) {
-    if (piece.launches > 0) commit();
+    if (piece.launches > 0) plan.commit(shard, launch.fence);
     throw;
   }
-  commit();
+  plan.commit(shard, launch.fence);
 }
 
 void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspects) {
@@ -91,7 +84,7 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspect
       start(plan, plan.shards[i], launches[i], suspects, started);
     }
   } catch (...) {
-    if (started) plan.mark_outputs_incomplete();
+    if (started) mark_outputs_incomplete(job);
     throw;
   }
   plan.set_suspects(suspects);
@@ -129,6 +122,27 @@ void conclude(Job& job, const ExecutorState& state) {
 
 }  // namespace
 
+void queue_piece(Queue& queue, Job& job, Piece& piece, Allocation& scratch, Suspects& suspects,
+                 Fence& done, bool& started) {
+  piece.scratch = scratch.data();
+  for (const Fence& fence : scratch.pending) queue.order_after(fence);
+  queue.record_for_other_queues();
+  try {
+    queue.launch(job, piece, suspects, done, started);
+  } catch (...) {
+    if (piece.launches > 0) scratch.note(done);
+    throw;
+  }
+  scratch.note(done);
+}
+
+void mark_outputs_incomplete(const Job& job, const FailedLaunch* cause) {
+  for (const Access& access : job.accesses) {
+    if (access.writes() && access.region.storage != nullptr)
+      access.region.storage->mark_incomplete(Footprint(access.region), cause);
+  }
+}
+
 void run_device_call(Job& job, const ExecutorState& state) {
   Device& device = state.workers.front().memory->device();
   device.begin_range(job.verb);
@@ -141,7 +155,10 @@ void run_device_call(Job& job, const ExecutorState& state) {
   std::pmr::vector<Launch> launches(&buffer);
   Suspects suspects;
   bool concluded = false;
+  bool is_resident = false;
   with_memory_retry([&](bool exclusive) {
+    is_resident = !exclusive && queue_resident_call(job, state);
+    if (is_resident) return;
     launches.clear();
     Plan plan(job, state, exclusive);
     concluded = plan.device_outcome() != nullptr;
@@ -151,6 +168,7 @@ void run_device_call(Job& job, const ExecutorState& state) {
       start_all(plan, launches, suspects);
     }
   });
+  if (is_resident) return;
   const bool waits =
       std::ranges::any_of(launches, [&](const Launch& launch) { return must_wait(job, launch); });
   if (waits) {

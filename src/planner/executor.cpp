@@ -77,20 +77,20 @@ const char* const not_compiled_by_nvcc =
     "parallel-gpu cannot run: the file that makes this call was not compiled by nvcc as CUDA "
     "(name it .cu, or pass -x cu)";
 
-std::string why_unavailable(Mode mode, bool has_kernels, const void* kernel) {
+std::string why_unavailable(Mode mode, bool has_kernels, Kernel kernel) {
   if (mode == Mode::ParallelGpu)
     return has_kernels ? why_cannot_launch(kernel) : not_compiled_by_nvcc;
   return mode == Mode::ParallelCpu && threads_lost_in_fork() ? threads_lost_message : "";
 }
 
-std::vector<Mode> available_modes(bool has_kernels, const void* kernel) {
+std::vector<Mode> available_modes(bool has_kernels, Kernel kernel) {
   std::vector<Mode> modes{Mode::SingleCpu, Mode::ParallelCpu, Mode::ParallelGpu};
   std::erase_if(modes,
                 [&](Mode mode) { return !why_unavailable(mode, has_kernels, kernel).empty(); });
   return modes;
 }
 
-Mode default_mode(bool has_kernels, const void* kernel) {
+Mode default_mode(bool has_kernels, Kernel kernel) {
   const std::optional<Mode>& chosen = environment().mode;
   return chosen ? *chosen : available_modes(has_kernels, kernel).back();
 }

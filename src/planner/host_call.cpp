@@ -64,7 +64,7 @@ void update_written(const Job& job, void (Storage::*update)(const Footprint&)) {
 }
 
 void run_piece(Job& job, std::span<Placement> placements, int threads) {
-  Piece piece{{0, job.shape.extent(0)}, placements.data(), true, false, 0, threads};
+  Piece piece{{0, job.shape.extent(0)}, placements.data(), true, 0, threads};
   job.run_on_host(piece);
 }
 

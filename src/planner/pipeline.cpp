@@ -339,7 +339,7 @@ class Pipeline {
       job_.placements[i] = {host_bases_[i], plan_.operands[i].reach(rows)};
     }
     const Clock::time_point start = Clock::now();
-    Piece piece{rows, job_.placements.data(), false, false, 0, plan_.state.threads};
+    Piece piece{rows, job_.placements.data(), false, 0, plan_.state.threads};
     started_ = true;
     job_.run_on_host(piece);
     if (balancer_) balancer_->note_cpu_piece(rows.size(), start);
@@ -347,7 +347,7 @@ class Pipeline {
 
   // Nothing may still be running when the slots and the locks are given up.
   void abandon() {
-    if (started_) plan_.mark_outputs_incomplete(failed_);
+    if (started_) mark_outputs_incomplete(job_, failed_);
     for (const InFlight& flight : in_flight_) flight.slot.queue().mark().wait();
   }
 

@@ -39,10 +39,8 @@ Path first_path(const Access& access, Cutting cutting) {
 
 }  // namespace
 
-Range rows_reached(const Access& access, const Access* guide, Range rows) {
+Range mapped_rows(const Access& access, const Access* guide, Range rows) {
   const Range all = access.region.rows();
-  if (access.reach == Reach::Own) return {all.first + rows.first, all.first + rows.last};
-  if (access.reach != Reach::Mapped) return all;
   const Range some = intersection(access.rows_for(access, guide, rows), all);
   return some.empty() ? Range{all.first, all.first} : some;
 }
@@ -53,20 +51,7 @@ Plan::Plan(Job& planned, const ExecutorState& executor, bool exclusive)
   list_operands();
   if (job.shape.size() == 0) return;
   cut_shards(cutting_ >= Cutting::OneMemory);
-  all_allocated_ = finds_all_allocated();
-  if (!all_allocated_) choose_paths();
-}
-
-// The usual call of a time step, which then costs nothing for each pair of its operands.
-bool Plan::finds_all_allocated() const {
-  if (shards.size() > 1 || exclusive_ || state.use_cpu) return false;
-  const Shard& shard = shards.front();
-  const DeviceMemory& memory = *shard.worker.memory;
-  return memory.held_bytes() + scratch_for(shard.rows) <= shard.budget.capacity &&
-         std::ranges::count(operands, Path::Staged, &Operand::path) == 0 &&
-         std::ranges::all_of(storages_, [&](const Storage* storage) {
-           return storage->bytes() > 0 && storage->span_in(memory) == Range{0, storage->bytes()};
-         });
+  choose_paths();
 }
 
 void Plan::lock_arrays() {
@@ -262,10 +247,6 @@ void Plan::throw_out_of_memory(std::string_view subject, Index bytes, Index capa
 }
 
 void Plan::reserve() {
-  if (all_allocated_) {
-    shards.front().worker.memory->touch_all(storages_);
-    return;
-  }
   for (const Shard& shard : shards) {
     make_room(shard);
     allocate_resident(shard);
@@ -350,14 +331,6 @@ void Plan::return_results() {
     if (operand.path == Path::Resident && access.region.storage == nullptr && access.writes()) {
       operand.storage->fetch(Footprint(access.region), "a result returns to the user's memory",
                              state.threads);
-    }
-  }
-}
-
-void Plan::mark_outputs_incomplete(const FailedLaunch* cause) {
-  for (const Access& access : job.accesses) {
-    if (access.writes() && access.region.storage != nullptr) {
-      access.region.storage->mark_incomplete(Footprint(access.region), cause);
     }
   }
 }

@@ -32,8 +32,14 @@ enum class Path {
   Skipped,   // empty, or an outcome that the host writes
 };
 
+Range mapped_rows(const Access& access, const Access* guide, Range rows);
+
 // The rows of the parent that these rows of the call reach.
-Range rows_reached(const Access& access, const Access* guide, Range rows);
+inline Range rows_reached(const Access& access, const Access* guide, Range rows) {
+  const Range all = access.region.rows();
+  if (access.reach == Reach::Own) return {all.first + rows.first, all.first + rows.last};
+  return access.reach == Reach::Mapped ? mapped_rows(access, guide, rows) : all;
+}
 
 struct Operand {
   const Access& access;
@@ -76,8 +82,6 @@ class Plan {
   void set_suspects(const Suspects& suspects);
   // Brings resident results back to the user's memory.
   void return_results();
-  // After a failure that may have left any of the outputs half written.
-  void mark_outputs_incomplete(const FailedLaunch* cause = nullptr);
   void unlock_arrays() { locks_.clear(); }
 
   // The Outcome operand, if a device is to write it.
@@ -102,7 +106,6 @@ class Plan {
   void cut_shards(bool one_memory);
   void choose_paths();
   void expect_several_pieces();
-  [[nodiscard]] bool finds_all_allocated() const;
   [[nodiscard]] bool needs_staging() const;
   [[nodiscard]] Index room_for_arrays() const;
   void stage_arrays_beyond(Index room);
@@ -118,7 +121,6 @@ class Plan {
   [[nodiscard]] Index resident_bytes(const Shard& shard) const;
 
   bool exclusive_;
-  bool all_allocated_ = false;
   Cutting cutting_;
   std::pmr::vector<std::shared_ptr<Storage>> user_storages_{&buffer_};
   std::pmr::vector<Storage*> storages_{&buffer_};

@@ -31,6 +31,14 @@ void refuse_live_view(const Job& job, const Access& access);
 // Runs the job on the executor's devices. A job on Arrays alone with no result is only queued.
 void run_device_call(Job& job, const ExecutorState& state);
 
+// Queues a job that needs no Plan and no wait. Otherwise does nothing, and returns false.
+bool queue_resident_call(Job& job, const ExecutorState& state);
+// Queue::launch, for a piece whose scratch is an Allocation.
+void queue_piece(Queue& queue, Job& job, Piece& piece, Allocation& scratch, Suspects& suspects,
+                 Fence& done, bool& started);
+// After a failure that may have left any of the outputs half written. They must be locked.
+void mark_outputs_incomplete(const Job& job, const FailedLaunch* cause = nullptr);
+
 // Runs a pipelined plan to its end. Throws OutOfDeviceMemory only before anything has run.
 void run_pipeline(Plan& plan);
 

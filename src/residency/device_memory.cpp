@@ -22,6 +22,7 @@ Allocation& Allocation::operator=(Allocation&& other) noexcept {
 }
 
 void Allocation::note(const Fence& fence) {
+  if (!data_) return;
   const auto same_queue = std::ranges::find(pending, fence.queue, &Fence::queue);
   if (same_queue != pending.end()) {
     same_queue->serial = std::max(same_queue->serial, fence.serial);
@@ -81,17 +82,18 @@ void DeviceMemory::shrink_to(const MemoryBudget& budget) {
 Allocation DeviceMemory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait) {
   const auto is_clear = [&](const Fence& fence) { return fence.queue == queue || fence.done(); };
   const std::scoped_lock lock(mutex_);
-  auto best = cache_.end();
-  for (auto each = cache_.begin(); each != cache_.end(); ++each) {
-    const Index limit = best == cache_.end() ? most_bytes : best->bytes - 1;
-    if (each->bytes >= bytes && each->bytes <= limit &&
+  // Of the smallest that fit, the newest is the most likely to be in the device's cache.
+  auto best = cache_.rend();
+  for (auto each = cache_.rbegin(); each != cache_.rend() && most_bytes >= bytes; ++each) {
+    if (each->bytes >= bytes && each->bytes <= most_bytes &&
         (may_wait || std::ranges::all_of(each->pending, is_clear))) {
       best = each;
+      most_bytes = each->bytes - 1;
     }
   }
-  if (best == cache_.end()) return {};
+  if (best == cache_.rend()) return {};
   Cached found = std::move(*best);
-  cache_.erase(best);
+  cache_.erase(std::prev(best.base()));
   return {*this, found.data, found.bytes, std::move(found.pending)};
 }
 

@@ -16,23 +16,14 @@ class Footprint {
       : runs_{bytes.first, bytes.size()}, planes_(bytes.empty() ? 0 : 1) {}
 
   // These rows of the region's parent, within the region on the other axes.
-  Footprint(const Region& region, Range rows) {
+  TRINE_INLINE Footprint(const Region& region, Range rows) {
     if (rows.empty() || region.shape.size() == 0) return;
-    const Index line = region.parent.extent(2) * region.element_bytes;
-    const Index row = region.parent.extent(1) * line;
-    const Index first =
-        region.start() * region.element_bytes + (rows.first - region.origin[0]) * row;
-    const Index width = region.shape.extent(2) * region.element_bytes;
-    const Index lines = region.shape.extent(1);
     planes_ = 1;
-    if (region.contiguous()) {
-      runs_ = {first, rows.size() * row};
-    } else if (width == line) {
-      runs_ = {first, lines * line, row, rows.size()};
+    if (region.parent.rank == 1) {
+      runs_ = {(region.offset + rows.first) * region.element_bytes,
+               rows.size() * region.element_bytes};
     } else {
-      runs_ = {first, width, line, lines};
-      planes_ = rows.size();
-      plane_stride_ = row;
+      set_box(region, rows);
     }
   }
 
@@ -63,6 +54,7 @@ class Footprint {
 
   [[nodiscard]] bool intersects(const Footprint& other) const {
     if (intersection(hull(), other.hull()).empty()) return false;
+    if (interval_count() == 1 && other.interval_count() == 1) return true;
     for (Index i = 0, j = 0; i < interval_count() && j < other.interval_count();) {
       if (!intersection(interval(i), other.interval(j)).empty()) return true;
       ++(interval(i).last <= other.interval(j).last ? i : j);
@@ -87,6 +79,24 @@ class Footprint {
   friend bool operator==(const Footprint&, const Footprint&) = default;
 
  private:
+  void set_box(const Region& region, Range rows) {
+    const Index line = region.parent.extent(2) * region.element_bytes;
+    const Index row = region.parent.extent(1) * line;
+    const Index first =
+        region.start() * region.element_bytes + (rows.first - region.origin[0]) * row;
+    const Index width = region.shape.extent(2) * region.element_bytes;
+    const Index lines = region.shape.extent(1);
+    if (region.contiguous()) {
+      runs_ = {first, rows.size() * row};
+    } else if (width == line) {
+      runs_ = {first, lines * line, row, rows.size()};
+    } else {
+      runs_ = {first, width, line, lines};
+      planes_ = rows.size();
+      plane_stride_ = row;
+    }
+  }
+
   Runs runs_;
   Index planes_ = 0;
   Index plane_stride_ = 0;

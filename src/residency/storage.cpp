@@ -45,12 +45,13 @@ constexpr CopyMask all_copies = ~CopyMask{0};
 
 }  // namespace
 
-void Storage::Replica::note(const Use& use) {
+TRINE_INLINE void Storage::Replica::note(const Use& use) {
   if (use.fence.queue == nullptr) return;
   for (Use& old : uses) {
     if (old.fence.queue == use.fence.queue && old.writes == use.writes) {
-      old = {old.fence.known_done() ? use.bytes : hull(old.bytes, use.bytes), use.writes,
-             use.fence};
+      const bool keeps_old = !use.bytes.contains(old.bytes) && !old.fence.known_done();
+      old.bytes = keeps_old ? hull(old.bytes, use.bytes) : use.bytes;
+      old.fence = use.fence;
       return;
     }
   }
@@ -182,22 +183,32 @@ void Storage::mark_incomplete(const Footprint& footprint, const FailedLaunch* ca
   refresh_plain_host();
 }
 
-void Storage::settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled) {
-  if (suspect_writes_.empty()) return;
+bool Storage::settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled) {
+  bool any_settled = false;
+  bool any_failed = false;
   for (SuspectWrite& write : suspect_writes_) {
     if (!write.footprint.intersects(footprint)) continue;
     if (const FailedLaunch* failed = write.suspects.settle(waiting)) {
       mark_incomplete(write.footprint, failed);
       write.suspects = {};
+      any_failed = true;
     }
     if (unsettled != nullptr) unsettled->add(write.suspects);
+    any_settled = any_settled || write.suspects.empty();
   }
+  if (!any_settled) return false;
   std::erase_if(suspect_writes_, [](const SuspectWrite& write) { return write.suspects.empty(); });
   refresh_plain_host();
+  return any_failed;
 }
 
 void Storage::set_suspects(const Footprint& footprint, const Suspects& suspects) {
   if (suspect_writes_.empty() && suspects.empty()) return;
+  if (suspect_writes_.size() == 1 && suspect_writes_[0].footprint == footprint &&
+      !suspects.empty()) {
+    suspect_writes_[0].suspects = suspects;  // in the memory that it has
+    return;
+  }
   std::erase_if(suspect_writes_,
                 [&](const SuspectWrite& old) { return footprint.surely_covers(old.footprint); });
   if (!suspects.empty() && !footprint.empty()) suspect_writes_.push_back({footprint, suspects});
@@ -216,6 +227,21 @@ Range Storage::span_in(const DeviceMemory& memory) const {
 std::byte* Storage::base_in(const DeviceMemory& memory) {
   const Replica* replica = replica_in(memory);
   return replica != nullptr ? replica->base() : nullptr;
+}
+
+std::byte* Storage::ready_base(const DeviceMemory& memory, const Queue& queue) const {
+  if (replicas_.empty() || read_leases_ + write_leases_ > 0) return nullptr;
+  const Replica& replica = replicas_.front();
+  if (&replica.memory != &memory || replica.span != Range{0, bytes_} ||
+      !validity_.is_whole_in(replica.copy))
+    return nullptr;
+  for (const Fence& fence : replica.allocation.pending) {
+    if (!queue.follows(fence)) return nullptr;
+  }
+  for (const Use& use : replica.uses) {
+    if (!queue.follows(use.fence)) return nullptr;
+  }
+  return replica.base();
 }
 
 void Storage::reserve(DeviceMemory& memory, Range span, const MemoryBudget& budget, Queue& queue) {
@@ -287,13 +313,6 @@ bool Storage::spill(DeviceMemory& memory, int threads) {
   replicas_.remove_if([&](const Replica& each) { return &each == replica; });
   refresh_plain_host();
   return true;
-}
-
-Storage::Replica* Storage::replica_in(const DeviceMemory& memory) {
-  for (Replica& replica : replicas_) {
-    if (&replica.memory == &memory) return &replica;
-  }
-  return nullptr;
 }
 
 std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyMask copy) {

@@ -61,9 +61,10 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void end_host_write(const Footprint& footprint);
   void mark_incomplete(const Footprint& footprint, const FailedLaunch* cause = nullptr);
 
-  // Marks as incomplete what a failed launch has written, if that meets the footprint. Adds the
-  // launches that are still in doubt to `unsettled`, unless that is null.
-  void settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled = nullptr);
+  // Marks as incomplete what a failed launch has written, if that meets the footprint, and returns
+  // whether it did. Adds the launches that are still in doubt to `unsettled`, unless that is null.
+  bool settle(const Footprint& footprint, Waiting waiting, Suspects* unsettled = nullptr);
+  [[nodiscard]] bool has_suspects() const { return !suspect_writes_.empty(); }
   // The footprint has been written, and is right unless one of the suspects fails.
   void set_suspects(const Footprint& footprint, const Suspects& suspects);
 
@@ -73,6 +74,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   [[nodiscard]] DeviceMemory::Residents::iterator entry_in(const DeviceMemory& memory) {
     return replica_in(memory)->entry;
   }
+  // The base there if a call on the queue needs neither reserve nor prepare, whatever it reaches:
+  // all is current, no view is live, and no other queue may have work on it. Otherwise null.
+  [[nodiscard]] std::byte* ready_base(const DeviceMemory& memory, const Queue& queue) const;
   // Allocates at least `span` in the memory, keeping what is there.
   void reserve(DeviceMemory& memory, Range span, const MemoryBudget& budget, Queue& queue);
   // Orders the queue after conflicting work and, if the intent reads, makes the footprint current.
@@ -127,7 +131,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
   };
 
   void allocate_host(Contents contents, int threads);
-  Replica* replica_in(const DeviceMemory& memory);
+  Replica* replica_in(const DeviceMemory& memory) {
+    for (Replica& replica : replicas_) {
+      if (&replica.memory == &memory) return &replica;
+    }
+    return nullptr;
+  }
   std::vector<Missing> missing(const Footprint& footprint, CopyMask copy);
   void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
   void supply(Replica& target, const Missing& missing, Queue& queue, int threads);

@@ -1,6 +1,7 @@
 #include "residency/validity.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace trine::detail {
 
@@ -20,7 +21,7 @@ void Validity::visit_parts(const Footprint& footprint, const Visit& visit) const
 
 void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
                              FunctionRef<void(Range, CopyMask)> visit) const {
-  if (segments_.size() == 1 && (segments_[0].copies & copy) != 0) return;
+  if (is_whole_in(copy)) return;
   const auto is_known = [&](const Update& update) {
     return (update.add & copy) != 0 && update.footprint == footprint;
   };
@@ -31,7 +32,13 @@ void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
 }
 
 void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
-  if (is_everywhere((segments_[0].copies & keep) | add)) return;
+  const CopyMask first_copies = (segments_[0].copies & keep) | add;
+  if (is_everywhere(first_copies)) return;
+  if (segments_.size() == 1 && footprint.bytes() == segments_[0].last) {
+    segments_[0].copies = first_copies;
+    if (std::exchange(next_no_op_, 0) > 0) no_ops_ = {};
+    return;
+  }
   const Update update{footprint, keep, add};
   if (std::ranges::find(no_ops_, update) != no_ops_.end()) return;
 

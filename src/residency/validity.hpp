@@ -32,6 +32,10 @@ class Validity {
   [[nodiscard]] bool is_everywhere(CopyMask copies) const {
     return segments_.size() == 1 && segments_[0].copies == copies;
   }
+  // May be false where other copies are current in parts.
+  [[nodiscard]] bool is_whole_in(CopyMask copy) const {
+    return segments_.size() == 1 && (segments_[0].copies & copy) != 0;
+  }
 
  private:
   struct Segment {

@@ -134,6 +134,41 @@ TEST_MODES("into joins only neighbours, and puts the initial value first") {
   }
 }
 
+TEST_MODES("a routine with many tables joins only neighbours, however the call is cut") {
+  using Table = trine::View<const int>;
+  const auto unit =
+      TRINE_LAMBDA((Index i, Table a, Table b, Table c) { return Unit{}(i + a[0] + b[0] - c[0]); });
+  const Array<int> one(std::vector{1});
+  const Array<int> two(std::vector{2});
+  const trine::Executor split = mode == trine::Mode::ParallelGpu
+                                    ? trine::Executor{mode, {.devices = {0, 0, 0}}}
+                                    : trine::Executor{mode};
+  Array<Interval> all(std::vector(1, Interval(0, 0)));
+  for (const trine::Where where : {trine::Where(mode), trine::Where(split)}) {
+    for (const int count : {513, 524'288, 1'048'063, 1'048'577, 2'096'641, 40'000'001}) {
+      CAPTURE(count);
+      trine::reduce(where, Join{}, Interval(0, 0), unit, indices(count), trine::whole(one),
+                    trine::whole(one), trine::whole(two), into(all));
+      const Interval stored = all.read()[0];
+      CHECK((stored.first == 0 && stored.last == count));
+    }
+  }
+}
+
+TEST_MODES("the sum of a large stencil is the pairwise one") {
+  constexpr Index rows = 701;
+  constexpr Index columns = 1003;
+  const auto x = random_vector(rows * columns, -1.F, 1.F);
+  std::vector<float> steps;
+  for (Index i = 0; i < rows; ++i) {
+    for (Index j = 0; j < columns; ++j)
+      steps.push_back(x[(i + 1) % rows * columns + j] - x[i * columns + (j + 1) % columns]);
+  }
+  const auto step = TRINE_LAMBDA((const trine::Window<float, 2>& w) { return w(1, 0) - w(0, 1); });
+  const auto grid = trine::around(trine::shaped(x, rows, columns), 1, trine::Edge::Wrap);
+  CHECK(same_bits(trine::sum(mode, step, grid), pairwise_sum(steps)));
+}
+
 TEST_GPU("a reduction is one launch") {
   Array<Index> total(1);
   for (const Index count : {1, 300, 65'536, 600'001, 50'000'000}) {

@@ -102,6 +102,28 @@ TEST_CASE("a routine that throws leaves no stale element readable") {
   CHECK_ERROR(Incomplete, "incomplete", a.read());
 }
 
+TEST_CASE("a failure that one argument brings to light stops the next from being read") {
+  const StandIn card;
+  const Executor gpu = on_stand_ins({&card});
+  const Array<Cell> source(std::vector<Cell>{5, 6});
+  Array<Cell> pair(2);
+  trine::gather(gpu, Array<int>(std::vector{1, 9}), source, out(pair));
+  CHECK_ERROR(OutOfRange, "index 9", trine::wait(gpu));
+  const auto assign = [](Cell& to, Cell from) { to = from; };
+  CHECK_ERROR(Incomplete, "index 9",
+              trine::for_each(gpu, assign, out(slice(pair, 0, 1)), slice(pair, 1, 1)));
+}
+
+TEST_CASE("a call on resident Arrays whose launch fails leaves them as they were") {
+  const StandIn card;
+  const Executor gpu = on_stand_ins({&card});
+  Array<Cell> a(10);
+  trine::fill(gpu, 7, out(a));
+  card->fail_after(0);
+  CHECK_THROWS_AS(trine::transform(gpu, Mix{1}, a, out(a)), trine::Error);
+  CHECK(trine::sum(gpu, a) == 70);
+}
+
 TEST_CASE("the limit is never passed, and a repeated call allocates nothing") {
   const StandIn card;
   const Executor small = on_stand_ins({&card}, {.memory_limit = 100'000});

@@ -6,25 +6,26 @@
 
 #include <trine/core/config.hpp>
 #include <trine/core/mode.hpp>
+#include <trine/launch/kernel.hpp>
 
 namespace trine {
 namespace detail {
 
 // `has_kernels` tells whether nvcc compiled the file that asks, and `kernel` is one of that file's.
-std::string why_unavailable(Mode mode, bool has_kernels, const void* kernel = nullptr);
-std::vector<Mode> available_modes(bool has_kernels, const void* kernel);
-Mode default_mode(bool has_kernels, const void* kernel = nullptr);
+std::string why_unavailable(Mode mode, bool has_kernels, Kernel kernel = {});
+std::vector<Mode> available_modes(bool has_kernels, Kernel kernel);
+Mode default_mode(bool has_kernels, Kernel kernel = {});
 
 extern const char* const not_compiled_by_nvcc;
 
 // Files may be compiled for different GPUs, so each has its own copy of what follows.
 #if TRINE_NVCC
 [[maybe_unused]] static __global__ void empty_kernel() {}
-static inline const void* kernel_of_this_file() {
-  return reinterpret_cast<const void*>(empty_kernel);
+static inline Kernel kernel_of_this_file() {
+  return {reinterpret_cast<const void*>(empty_kernel), load_kernel};
 }
 #else
-static inline const void* kernel_of_this_file() { return nullptr; }
+static inline Kernel kernel_of_this_file() { return {}; }
 #endif
 
 }  // namespace detail

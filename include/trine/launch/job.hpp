@@ -20,9 +20,8 @@ struct Piece {
   Range rows;                             // along the call's first axis
   const Placement* placements = nullptr;  // one for each access
   bool alone = true;                      // whether it is the call's only piece
-  bool may_start_early = false;  // set by a piece whose one kernel calls await_earlier_kernels
-  short launches = 0;            // a device piece counts its kernels here
-  int threads = 1;               // that a host piece may use
+  short launches = 0;                     // a device piece counts its kernels here
+  int threads = 1;                        // that a host piece may use
 
   // The rest is for a device piece.
   Stream stream = nullptr;

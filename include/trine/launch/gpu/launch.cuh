@@ -11,14 +11,15 @@
 #include <trine/launch/gpu/tuning.cuh>
 #include <trine/launch/gpu/warp.cuh>
 #include <trine/launch/job.hpp>
+#include <trine/launch/kernel.hpp>
 
 namespace trine::detail {
 
 // Throws an Error for a cudaError_t that is not cudaSuccess.
 void check_cuda(int status, const char* action);
 
-// In a graph, a kernel that begins with this is started while those before it still run, which
-// hides the time of its launch. Every thread must call it before it reaches any memory.
+// A kernel that begins with this may be launched with Start::Early. Every thread must call it
+// before it reaches any memory.
 __device__ __forceinline__ void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -26,18 +27,13 @@ __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
-template <class... Parameters>
+template <Start When = Start::InTurn, class... Parameters>
 void launch(Piece& piece, void (*kernel)(Parameters...), Index blocks, dim3 threads,
             std::size_t shared_bytes, const std::type_identity_t<Parameters>&... parameters) {
-  if (blocks > 0x7fffffff) {
-    fail(ErrorCode::InvalidArgument, "a GPU call is limited to 2^31 - 1 blocks of threads");
-  }
+  static thread_local LastKernel last;
   void* addresses[] = {const_cast<Parameters*>(std::addressof(parameters))...};
-  detail::check_cuda(
-      ::cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(static_cast<unsigned>(blocks)),
-                         threads, addresses, shared_bytes, piece.stream),
-      "launching a kernel");
-  ++piece.launches;
+  detail::launch_kernel(piece, {reinterpret_cast<const void*>(kernel), load_kernel}, last,
+                        {blocks, {threads.x, threads.y, threads.z}, shared_bytes, When}, addresses);
 }
 
 }  // namespace trine::detail

@@ -218,7 +218,7 @@ void launch_tiled(Piece& piece, const Body& body, int count) {
   const Index across = divide_up(columns, Index{threads.x});
   const Index down = divide_up(groups, Index{threads.y});
   const Index slabs = divide_up(planes.size(), Index{threads.z});
-  detail::launch(
+  detail::launch<Start::Early>(
       piece, tiled_kernel<Count, Body>, across * down * slabs, threads, 0, body, count,
       Tiling{planes, lines, math::Divisor<unsigned>(across), math::Divisor<unsigned>(down),
              static_cast<unsigned>(slabs), start, prefetch_rows(size / piece.rows.size())});
@@ -232,11 +232,11 @@ void cuda_for_each(Piece& piece, const Body& body) {
       sizeof(typename Body::Item), Body::has_edges && Body::rank > 1, loops_over_table);
   const Index size = body.domain.positions.size();
   const int count = size >= gpu_tuning::many_elements ? most : 1;
-  piece.may_start_early = true;
   if constexpr (Body::rank == 1 || Body::flattens) {
     if (body.domain.flat) {
-      detail::launch(piece, flat_kernel<most, Body>, divide_up(size, Index{loop_threads} * count),
-                     loop_threads, 0, body, count);
+      detail::launch<Start::Early>(piece, flat_kernel<most, Body>,
+                                   divide_up(size, Index{loop_threads} * count), loop_threads, 0,
+                                   body, count);
       return;
     }
   }

@@ -23,83 +23,87 @@ struct TreeShape {
   static constexpr int items = 1 << item_levels;
 };
 
-// Which of some neighbouring nodes of one level exist, by their place among them.
+// Which of a tile's nodes on one level exist. Inside a tile, nodes are numbered from 0 on each
+// level and in 32 bits, since a small call's time is the length of its chain of instructions.
 struct Present {
+  int level;
   int first;
   int last;
 
   [[nodiscard]] __device__ __forceinline__ bool has(int place) const {
     return first <= place && place < last;
   }
+
+  // The nodes, `levels` higher, that have all of their children here, and that have any.
+  [[nodiscard]] __device__ __forceinline__ Present filled(int levels) const {
+    return {level + levels, (first + (1 << levels) - 1) >> levels, last >> levels};
+  }
+  [[nodiscard]] __device__ __forceinline__ Present met(int levels) const {
+    return {level + levels, first >> levels, (last + (1 << levels) - 1) >> levels};
+  }
 };
 
-// Which of the `count` numbers from `first` on are in `all`.
-__device__ __forceinline__ Present present_among(Range all, Index first, int count) {
+// Which of the `count` nodes from number `first` on are in `all`.
+__device__ __forceinline__ Present present_among(int level, Range all, Index first, int count) {
   const auto place = [&](Index number) {
     return static_cast<int>(detail::lesser(greater(number - first, Index{0}), Index{count}));
   };
-  return {place(all.first), place(all.last)};
+  return {level, place(all.first), place(all.last)};
 }
 
-// The part of the tree that a launch builds. Nodes are numbered from 0 on each level.
+// How a launch treats the ends of its leaves.
 //
 // With `edges`, a node exists if all of its leaves do, and one with no sibling goes to its slot
 // there. Without, the leaves start at 0, a node exists if any of its leaves does, and one with no
 // sibling stands for its parent. That combines the largest nodes from the right.
 template <class T>
-struct TreePart {
-  Range leaves;
+struct TreeEnds {
   T* edges;
 
-  [[nodiscard]] __device__ __forceinline__ Range nodes(int level) const {
-    const Index spare = (Index{1} << level) - 1;
-    return {(leaves.first + spare) >> level,
-            (leaves.last + (edges == nullptr ? spare : 0)) >> level};
+  [[nodiscard]] TRINE_HD TRINE_INLINE Range above(Range nodes, int levels) const {
+    const Index spare = (Index{1} << levels) - 1;
+    return {(nodes.first + spare) >> levels,
+            (nodes.last + (edges == nullptr ? spare : 0)) >> levels};
   }
 
-  [[nodiscard]] __device__ __forceinline__ Present present(int level, Index first,
-                                                           int count) const {
-    return detail::present_among(nodes(level), first, count);
-  }
-
-  [[nodiscard]] __device__ __forceinline__ Present parents(Present children) const {
-    return {(children.first + 1) >> 1, (children.last + (edges == nullptr ? 1 : 0)) >> 1};
+  [[nodiscard]] __device__ __forceinline__ Present above(Present nodes, int levels) const {
+    return edges == nullptr ? nodes.met(levels) : nodes.filled(levels);
   }
 
   // Makes `left`, which is at the even `place`, the parent of the two.
   template <class Op>
-  __device__ __forceinline__ void join(const Op& op, int level, Present present, int place, T& left,
+  __device__ __forceinline__ void join(const Op& op, Present present, int place, T& left,
                                        const T& right) const {
     if (present.has(place) && present.has(place + 1)) {
       left = op(left, right);
     } else if (edges != nullptr) {
-      if (present.has(place)) edges[2 * level] = left;
-      if (present.has(place + 1)) edges[2 * level + 1] = right;
+      if (present.has(place)) edges[2 * present.level] = left;
+      if (present.has(place + 1)) edges[2 * present.level + 1] = right;
     }
   }
 };
 
-// Lane k holds node `first + k` of `level`, if that exists. Gives every lane the node `levels`
-// higher, if that exists.
+// Lane k holds node `first + k`, if that exists. Gives every lane the node `levels` higher, if that
+// exists.
 template <class T, class Op>
-__device__ __forceinline__ void reduce_lanes(const Op& op, const TreePart<T>& part, int level,
-                                             Index first, int levels, T& value) {
+__device__ __forceinline__ void reduce_lanes(const Op& op, TreeEnds<T> ends, Present present,
+                                             int first, int levels, T& value) {
   if (levels == 0) return;
-  Present present = part.present(level, first, 1 << levels);
-  const bool full =
-      sizeof(T) <= gpu_tuning::most_unrolled_bytes && present.last - present.first == 1 << levels;
+  const int count = 1 << levels;
+  const bool full = sizeof(T) <= gpu_tuning::most_unrolled_bytes && present.first <= first &&
+                    first + count <= present.last;
   if (full) {
-    detail::warp_scan(op, value, 0, levels, own_lane() < 1 << levels);
+    detail::warp_scan(op, value, 0, levels, own_lane() < count);
   } else {
 #pragma unroll 1
     for (int k = 0; k < levels; ++k) {
       const T right = detail::shuffle(value, own_lane() ^ 1 << k);
-      if ((own_lane() & ((2 << k) - 1)) == 0)
-        part.join(op, level + k, present, own_lane() >> k, value, right);
-      present = part.parents(present);
+      if ((own_lane() & ((2 << k) - 1)) == 0 && own_lane() < count)
+        ends.join(op, present, (first + own_lane()) >> k, value, right);
+      present = ends.above(present, 1);
     }
   }
-  value = detail::shuffle(value, full ? (1 << levels) - 1 : 0);
+  value = detail::shuffle(value, full ? count - 1 : 0);
 }
 
 // The node over 2^Levels rows of 32 values, in the last lane. Each lane holds one value of every
@@ -134,58 +138,58 @@ __device__ __forceinline__ T reduce_warp_rows(const Op& op, T* values) {
   return value;
 }
 
-// A source of nodes gives a warp one "step" at a time: step(op, part, number, value) sets `value`,
-// in every lane, to that node of step_level(). The node must meet the part's leaves.
+// A source gives a warp the nodes of one tile, a "step" of 2^step_levels() at a time:
+// step(op, ends, present, number, value) sets `value`, in every lane, to the node above them. At
+// least one of them must exist.
 
-// The leaves of the tree: what a body gives. The call's position 0 is leaf `shift`.
+// The leaves of the tree: what a body gives. The tile's first is at position `origin` of the call.
 template <class Body>
 struct BodyLeaves {
   using T = typename Body::Value;
   using Shape = TreeShape<T>;
-  static constexpr bool has_inner_steps = Shape::items > 1;
+  static constexpr int most_item_levels = detail::lesser(
+      Shape::item_levels,
+      gpu_tuning::most_tree_item_levels(sizeof(typename Body::Item), Body::has_edges));
+  static constexpr int items = 1 << most_item_levels;
+  static constexpr int together =
+      detail::lesser(items, gpu_tuning::tree_items_loaded_together(Body::has_edges));
+  static constexpr bool has_inner_steps = items > 1;
 
-  Body body;
-  Index shift;
-  int item_levels;  // 0, or Shape::item_levels
+  const Body& body;
+  Index origin;
+  int item_levels;  // 0, or most_item_levels
 
-  [[nodiscard]] TRINE_HD int step_level() const { return lane_levels + item_levels; }
+  [[nodiscard]] __device__ int step_levels() const { return lane_levels + item_levels; }
 
   template <class Op>
-  __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
+  __device__ __forceinline__ void step(const Op& op, TreeEnds<T> ends, Present present, int number,
                                        T& value) const {
-    const Node node{number << step_level(), step_level()};
 #pragma unroll 1
     for (int row = 0; row < 1 << item_levels; ++row) {
-      const Index first = node.first + row * warp_size;
-      const Index leaf = first + own_lane();
+      const int first = (number << step_levels()) + row * warp_size;
+      const int leaf = first + own_lane();
       T own = value;
-      if (part.leaves.contains(leaf)) own = body(mark(body.domain.locate(leaf - shift)));
-      detail::reduce_lanes(op, part, 0, first, lane_levels, own);
+      if (present.has(leaf)) own = body(mark(body.domain.locate(origin + leaf)));
+      detail::reduce_lanes(op, ends, present, first, lane_levels, own);
       if (row == 0 || own_lane() == row) value = own;
     }
-    if constexpr (Shape::items > 1)
-      detail::reduce_lanes(op, part, lane_levels, number << item_levels, item_levels, value);
+    if constexpr (items > 1) {
+      detail::reduce_lanes(op, ends, ends.above(present, lane_levels), number << item_levels,
+                           item_levels, value);
+    }
   }
 
   // Steps inside the piece need none of those checks, which would cost more than their loads. The
-  // warps take turns with the `count` steps from number `first` on, and put those inside in
-  // `steps`. Returns which they were.
+  // warps take turns with them, and put them in `steps`.
   template <class Op>
-  __device__ __forceinline__ Present inner_steps(const Op& op, Range leaves, Index first, int count,
-                                                 T* steps) const {
-    if (item_levels == 0) return {};
-    constexpr int level = lane_levels + Shape::item_levels;
-    const Present inner = detail::present_among(
-        {(leaves.first + (1 << level) - 1) >> level, leaves.last >> level}, first, count);
+  __device__ __forceinline__ void inner_steps(const Op& op, Present inner, T* steps) const {
 #pragma unroll 1
     for (int k = inner.first + own_warp(); k < inner.last; k += Shape::warps) {
-      Uninitialised<T, Shape::items> items;
-      load_rows(((first + k) << level) + own_lane(), items.values);
-      const T value = detail::reduce_warp_rows<Shape::item_levels>(op, items.values);
+      Uninitialised<T, items> rows;
+      load_rows((k << (lane_levels + most_item_levels)) + own_lane(), rows.values);
+      const T value = detail::reduce_warp_rows<most_item_levels>(op, rows.values);
       if (own_lane() == last_lane) steps[k] = value;
     }
-    __syncthreads();
-    return inner;
   }
 
   __device__ __forceinline__ Position mark(Position position) const {
@@ -194,91 +198,96 @@ struct BodyLeaves {
   }
 
   // The leaves that are a warp apart from `leaf` on.
-  __device__ __forceinline__ void load_rows(Index leaf, T* values) const {
-    Position positions[Shape::items];
-    Position position = body.domain.locate(leaf - shift);
+  __device__ __forceinline__ void load_rows(int leaf, T* values) const {
+    Position position = body.domain.locate(origin + leaf);
 #pragma unroll
-    for (int k = 0; k < Shape::items; ++k) {
-      positions[k] = mark(position);
-      position.at[Body::rank - 1] += warp_size;
-      if (k + 1 < Shape::items) body.domain.carry(position);
+    for (int done = 0; done < items; done += together) {
+      Position positions[together];
+#pragma unroll
+      for (int k = 0; k < together; ++k) {
+        positions[k] = mark(position);
+        position.at[Body::rank - 1] += warp_size;
+        if (done + k + 1 < items) body.domain.carry(position);
+      }
+      detail::run_together(body, positions, values + done,
+                           std::make_integer_sequence<int, together>{});
     }
-    detail::run_together(body, positions, values, std::make_integer_sequence<int, Shape::items>{});
   }
 };
 
-// The nodes that exist on one level, in memory. A lane takes neighbours, so that it loads all of
-// them at once wherever they end.
+// Nodes in memory, of which the tile's first is nodes[origin]. A lane takes neighbours, so that it
+// loads all of them at once wherever they end.
 template <class T>
 struct StoredNodes {
   static constexpr int item_levels = gpu_tuning::stored_item_levels(sizeof(T));
-  static constexpr int item_count = 1 << item_levels;
+  static constexpr int items = 1 << item_levels;
   static constexpr bool has_inner_steps = false;
 
   const T* nodes;
-  int level;
+  int origin;
 
-  [[nodiscard]] __device__ int step_level() const { return level + item_levels + lane_levels; }
+  [[nodiscard]] __device__ static constexpr int step_levels() { return item_levels + lane_levels; }
 
   template <class Op>
-  __device__ __forceinline__ void step(const Op& op, const TreePart<T>& part, Index number,
+  __device__ __forceinline__ void step(const Op& op, TreeEnds<T> ends, Present present, int number,
                                        T& value) const {
-    const Index first = ((number << lane_levels) + own_lane()) << item_levels;
-    const Index offset = first - part.nodes(level).first;
-    Present present = part.present(level, first, item_count);
-    Uninitialised<T, item_count> items;
+    const int first = ((number << lane_levels) + own_lane()) << item_levels;
+    Uninitialised<T, items> own;
 #pragma unroll
-    for (int k = 0; k < item_count; ++k) {
-      items.values[k] = value;
-      if (present.has(k)) items.values[k] = nodes[offset + k];
+    for (int k = 0; k < items; ++k) {
+      own.values[k] = value;
+      if (present.has(first + k)) own.values[k] = nodes[origin + first + k];
     }
 #pragma unroll
     for (int up = 0; up < item_levels; ++up) {
 #pragma unroll
-      for (int k = 0; k < item_count; k += 2 << up)
-        part.join(op, level + up, present, k >> up, items.values[k], items.values[k + (1 << up)]);
-      present = part.parents(present);
+      for (int k = 0; k < items; k += 2 << up)
+        ends.join(op, present, (first + k) >> up, own.values[k], own.values[k + (1 << up)]);
+      present = ends.above(present, 1);
     }
-    value = items.values[0];
-    detail::reduce_lanes(op, part, level + item_levels, number << lane_levels, lane_levels, value);
+    value = own.values[0];
+    detail::reduce_lanes(op, ends, present, number << lane_levels, lane_levels, value);
   }
 };
 
-// Gives the first warp the tile of that number, if it exists. Each warp takes 2^step_levels steps,
+// Gives the first warp the node above a tile, if it exists. Each warp takes 2^turn_levels steps,
 // which is one for each lane at most.
 template <class Source, class Op, class T>
-__device__ __forceinline__ T reduce_tile(const Source& source, const Op& op,
-                                         const TreePart<T>& part, Index number, int step_levels,
+__device__ __forceinline__ T reduce_tile(const Source& source, const Op& op, TreeEnds<T> ends,
+                                         Present present, int turn_levels,
                                          [[maybe_unused]] T* shared) {
   using Shape = TreeShape<T>;
-  const int level = source.step_level();
-  const Index tile_first = number << (Shape::warp_levels + step_levels);
-  const int before = own_warp() << step_levels;
+  const int first = own_warp() << turn_levels;
   T value = detail::zero_bytes<T>();
 
   Present inner{};
   if constexpr (Source::has_inner_steps) {
-    __shared__ alignas(T) unsigned char room[Shape::threads * sizeof(T)];
-    T* steps = reinterpret_cast<T*>(room);
-    inner = source.inner_steps(op, part.leaves, tile_first, Shape::warps << step_levels, steps);
-    if (inner.has(before + own_lane())) value = steps[before + own_lane()];
+    if (source.item_levels > 0) {
+      __shared__ alignas(T) unsigned char room[Shape::threads * sizeof(T)];
+      T* steps = reinterpret_cast<T*>(room);
+      inner = present.filled(source.step_levels());
+      source.inner_steps(op, inner, steps);
+      __syncthreads();
+      if (inner.has(first + own_lane())) value = steps[first + own_lane()];
+    }
   }
 
-  const Index first = tile_first + before;
-  const Present met = detail::present_among(
-      {part.leaves.first >> level, ((part.leaves.last - 1) >> level) + 1}, first, 1 << step_levels);
-  if (met.first < met.last) {
+  const Present met = present.met(source.step_levels());
+  const Present steps = ends.above(present, source.step_levels());
+  const int begin = greater(met.first, first);
+  const int end = lesser(met.last, first + (1 << turn_levels));
+  if (begin < end) {
 #pragma unroll 1
-    for (int k = met.first; k < met.last; ++k) {
-      if (inner.has(before + k)) {
-        k = inner.last - before - 1;
+    for (int k = begin; k < end; ++k) {
+      if (inner.has(k)) {
+        k = inner.last - 1;
         continue;
       }
       T own = value;
-      source.step(op, part, first + k, own);
-      if (own_lane() == k) value = own;
+      source.step(op, ends, present, k, own);
+      if (own_lane() == k - first) value = own;
     }
-    detail::reduce_lanes(op, part, level, first, step_levels, value);
+    detail::reduce_lanes(op, ends, steps, first, turn_levels, value);
   }
   if constexpr (Shape::warps > 1) {
     if (own_lane() == 0) shared[own_warp()] = value;
@@ -287,8 +296,7 @@ __device__ __forceinline__ T reduce_tile(const Source& source, const Op& op,
   if constexpr (Shape::warps > 1) {
     if (own_warp() == 0) {
       value = shared[own_lane() % Shape::warps];
-      detail::reduce_lanes(op, part, level + step_levels, number << Shape::warp_levels,
-                           Shape::warp_levels, value);
+      detail::reduce_lanes(op, ends, ends.above(steps, turn_levels), 0, Shape::warp_levels, value);
     }
   }
   return value;
@@ -339,56 +347,72 @@ struct Conclusion<void, T> {
 
 template <class T>
 struct TreeLaunch {
-  TreePart<T> part;
-  int step_levels;
+  Range leaves;  // the call's position 0 is leaf `shift`
+  Index shift;
+  int item_levels;
+  int turn_levels;
+  TreeEnds<T> ends;
   T* tiles;  // room for one node of each block
   unsigned* arrivals;
 };
 
 template <class Body, class Op, class Stored, class T = typename Body::Value>
 __global__ void __launch_bounds__(TreeShape<T>::threads)
-    tree_kernel(const __grid_constant__ BodyLeaves<Body> leaves, const __grid_constant__ Op op,
+    tree_kernel(const __grid_constant__ Body body, const __grid_constant__ Op op,
                 const __grid_constant__ TreeLaunch<T> launch,
                 const __grid_constant__ Conclusion<Stored, T> conclusion) {
   detail::await_earlier_kernels();
   using Shape = TreeShape<T>;
   __shared__ alignas(T) unsigned char room[Shape::warps > 1 ? Shape::warps * sizeof(T) : 1];
   T* shared = reinterpret_cast<T*>(room);
-  const TreePart<T>& part = launch.part;
+  const TreeEnds<T> ends = launch.ends;
 
   // A tile may overwrite the nodes of the level below: it and the tiles before it have read them.
-  const auto reduce_and_keep = [&](const auto& source, int step_levels, int level, Index number) {
-    const T value = detail::reduce_tile(source, op, part, number, step_levels, shared);
-    const Range all = part.nodes(level);
+  const auto keep = [&](const T& value, int level, Range all, Index number) {
     if (threadIdx.x != 0 || !all.contains(number)) return;
     if (all.size() > 1) {
       launch.tiles[number - all.first] = value;
-    } else if (part.edges != nullptr) {
-      part.edges[Node{number << level, level}.slot()] = value;
+    } else if (ends.edges != nullptr) {
+      ends.edges[Node{number << level, level}.slot()] = value;
     } else {
       conclusion.write(op, value);
     }
   };
-  const auto count_on = [&](int level) { return part.nodes(level).size(); };
 
-  int level = leaves.step_level() + launch.step_levels + Shape::warp_levels;
-  reduce_and_keep(leaves, launch.step_levels, level, (part.leaves.first >> level) + blockIdx.x);
-  if (count_on(level) <= 1 || !detail::arrives_last(launch.arrivals)) return;
+  // Reduce the block's own tile.
+  int level = lane_levels + launch.item_levels + launch.turn_levels + Shape::warp_levels;
+  const Index own = (launch.leaves.first >> level) + blockIdx.x;
+  const T value = detail::reduce_tile(
+      BodyLeaves<Body>{body, (own << level) - launch.shift, launch.item_levels}, op, ends,
+      detail::present_among(0, launch.leaves, own << level, 1 << level), launch.turn_levels,
+      shared);
+  Range nodes = ends.above(launch.leaves, level);
+  keep(value, level, nodes, own);
+  if (nodes.size() <= 1 || !detail::arrives_last(launch.arrivals)) return;
 
-  detail::prefetch_nodes(launch.tiles, count_on(level));
+  // Climb from the blocks' nodes, with tiles as large as it takes.
+  constexpr int least_levels = StoredNodes<T>::step_levels() + Shape::warp_levels;
+  if (nodes.size() > 1 << least_levels) detail::prefetch_nodes(launch.tiles, nodes.size());
   do {
-    const StoredNodes<T> stored{launch.tiles, level};
-    int step_levels = 0;
-    level = stored.step_level() + Shape::warp_levels;
-    for (; step_levels < lane_levels && count_on(level) > 1; ++step_levels) ++level;
-    for (Index number = part.leaves.first >> level; number << level < part.leaves.last; ++number) {
-      reduce_and_keep(stored, step_levels, level, number);
+    int levels = least_levels;
+    while (levels < least_levels + lane_levels && ends.above(nodes, levels).size() > 1) ++levels;
+    const Range tiles = ends.above(nodes, levels);
+    for (Index number = nodes.first >> levels; number << levels < nodes.last; ++number) {
+      const Index first = number << levels;
+      const StoredNodes<T> stored{launch.tiles, static_cast<int>(first - nodes.first)};
+      keep(detail::reduce_tile(stored, op, ends,
+                               detail::present_among(level, nodes, first, 1 << levels),
+                               levels - least_levels, shared),
+           level + levels, tiles, number);
       __syncthreads();
     }
-  } while (count_on(level) > 1);
+    level += levels;
+    nodes = tiles;
+  } while (nodes.size() > 1);
 }
 
-// Room for one node of each block.
+// Room for one node of each block. A body with fewer items than Shape::items has no edges, so its
+// blocks take more turns.
 template <class T>
 std::size_t tree_scratch_bytes(Index count) {
   using Shape = TreeShape<T>;
@@ -407,20 +431,19 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
                  [[maybe_unused]] const T* initial) {
   using Shape = TreeShape<T>;
   const Range range{body.domain.positions.first + shift, body.domain.positions.last + shift};
-  const BodyLeaves<Body> leaves{body, shift,
-                                range.size() >= gpu_tuning::many_elements ? Shape::item_levels : 0};
-  const int least_level = leaves.step_level() + Shape::warp_levels;
-  const int step_levels = detail::lesser(
-      gpu_tuning::tree_step_levels(range.size() >> least_level,
-                                   Shape::threads * StoredNodes<T>::item_count, Body::has_edges),
+  const int item_levels =
+      range.size() >= gpu_tuning::many_elements ? BodyLeaves<Body>::most_item_levels : 0;
+  const int least_level = lane_levels + item_levels + Shape::warp_levels;
+  const int turn_levels = detail::lesser(
+      gpu_tuning::tree_turn_levels(range.size() >> least_level,
+                                   Shape::threads * StoredNodes<T>::items, Body::has_edges),
       lane_levels);
-  const int level = least_level + step_levels;
+  const int level = least_level + turn_levels;
   const Index blocks = ((range.last - 1) >> level) - (range.first >> level) + 1;
 
-  piece.may_start_early = true;
-  T* edges = piece.outcome != nullptr ? nullptr : static_cast<T*>(piece.result);
+  const TreeEnds<T> ends{piece.outcome != nullptr ? nullptr : static_cast<T*>(piece.result)};
   const TreeLaunch<T> launch{
-      {range, edges}, step_levels, static_cast<T*>(piece.scratch), piece.arrivals};
+      range, shift, item_levels, turn_levels, ends, static_cast<T*>(piece.scratch), piece.arrivals};
   const auto conclusion = [&]() -> Conclusion<Stored, T> {
     if constexpr (std::is_void_v<Stored>) {
       return {};
@@ -429,8 +452,8 @@ void cuda_reduce(Piece& piece, const Body& body, const Op& op, Index shift,
               initial != nullptr ? *initial : detail::zero_bytes<T>()};
     }
   }();
-  detail::launch(piece, tree_kernel<Body, Op, Stored>, blocks, Shape::threads, 0, leaves, op,
-                 launch, conclusion);
+  detail::launch<Start::Early>(piece, tree_kernel<Body, Op, Stored>, blocks, Shape::threads, 0,
+                               body, op, launch, conclusion);
 }
 
 }  // namespace trine::detail

@@ -41,6 +41,13 @@ constexpr int tree_warp_levels(std::size_t bytes) { return bytes <= 4096 ? 3 : 0
 // As many values for each thread as stay in registers.
 constexpr int tree_item_levels(std::size_t bytes) { return bytes <= 8 ? 3 : (bytes <= 64 ? 2 : 0); }
 
+// The items from which they are computed take registers too. Wide ones are mostly rows and tables,
+// which wait for their own loads. A stencil's windows are wide as well, but share their loads.
+constexpr int most_tree_item_levels(std::size_t item_bytes, bool has_edges) {
+  return item_bytes > 64 && !has_edges ? 1 : 3;
+}
+constexpr int tree_items_loaded_together(bool has_edges) { return has_edges ? 4 : 8; }
+
 // The last block takes fewer, since its registers count against every block.
 constexpr int stored_item_levels(std::size_t bytes) {
   return bytes <= 4 ? 3 : (bytes <= 8 ? 2 : (bytes <= 16 ? 1 : 0));
@@ -49,7 +56,7 @@ constexpr int stored_item_levels(std::size_t bytes) {
 // A block that takes several tiles leaves fewer nodes to the last block, which reduces `at_once` of
 // them in a step, but it also ends later. So both get about as many steps. Arriving costs a block
 // a fence, so it takes more while 1,024 blocks remain, unless a stencil needs its lines cached.
-constexpr int tree_step_levels(Index tiles, Index at_once, bool has_edges) {
+constexpr int tree_turn_levels(Index tiles, Index at_once, bool has_edges) {
   int levels = 0;
   while (tiles >> 2 * levels > at_once) ++levels;
   while (!has_edges && tiles >> (levels + 1) >= 1024) ++levels;
