@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <trine/trine.hpp>
-#include <utility>
 #include <vector>
 
 namespace sample::cg {
@@ -44,7 +43,8 @@ inline Matrix laplacian(Index side) {
   std::vector<Index> offsets{0};
   for (Index i = 0; i < side; ++i) {
     for (Index j = 0; j < side; ++j) {
-      for (const auto& [k, l] : {std::pair{i - 1, j}, {i, j - 1}, {i, j}, {i, j + 1}, {i + 1, j}}) {
+      const Index points[][2] = {{i - 1, j}, {i, j - 1}, {i, j}, {i, j + 1}, {i + 1, j}};
+      for (const auto& [k, l] : points) {
         if (k < 0 || k == side || l < 0 || l == side) continue;
         values.push_back(k == i && l == j ? 4 : -1);
         columns.push_back(k * side + l);

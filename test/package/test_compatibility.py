@@ -28,6 +28,7 @@ class Release(unittest.TestCase):
         listed = re.findall(r"'name': '(\w+)',\s*'args': \[(.*?)\]", (folder / "meson.build").read_text())
         options = {name: re.findall(r"'(.*?)'", words) for name, words in listed}
         options |= {"demo": ["--size", "1000"], "level": ["ones.f32"]}
+        options["nbody"] += ["--steps", "20"]  # its 1,000 take minutes without optimisation
         (folder / "ones.f32").write_bytes(b"\0\0\x80\x3f" * 100)
 
         # Reading the headers once, and not optimising, takes a fraction of the time.
