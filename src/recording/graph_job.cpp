@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include <trine/core/error.hpp>
 #include <trine/core/float_environment.hpp>
@@ -24,8 +25,9 @@ std::vector<std::size_t> shallowest_first(const Edges& edges, std::size_t count)
       depths[step] = std::max(depths[step], depths[earlier] + 1);
   }
   std::vector<std::size_t> order(count);
-  std::iota(order.rbegin(), order.rend(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t step) { return depths[step]; });
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {},
+                    [&](std::size_t step) { return std::pair(depths[step], count - step); });
   return order;
 }
 
