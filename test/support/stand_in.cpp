@@ -87,8 +87,11 @@ struct Schedule {
 
 using Locked = Global<Schedule>;
 
+// Streams last as long as the process, and a leak checker must be able to find them.
+Timeline& new_timeline() { return Global<std::deque<Timeline>>()->emplace_back(); }
+
 Timeline& timeline_of(Stream stream) {
-  thread_local auto& own = *new Timeline;
+  thread_local Timeline& own = new_timeline();
   return stream == StandInDevice::per_thread_stream() ? own : *reinterpret_cast<Timeline*>(stream);
 }
 
@@ -193,7 +196,7 @@ class Kernel {
 void StandInDevice::seed(std::uint64_t value) { Locked()->random.seed(value); }
 
 Stream StandInDevice::default_stream() {
-  static auto* const stream = reinterpret_cast<Stream>(new Timeline);
+  static auto* const stream = reinterpret_cast<Stream>(&new_timeline());
   return stream;
 }
 
@@ -229,7 +232,7 @@ void StandInDevice::release_pinned(std::byte* block) noexcept {
   ::operator delete(block, std::align_val_t{most_alignment});
 }
 
-Stream StandInDevice::create_stream() { return reinterpret_cast<Stream>(new Timeline); }
+Stream StandInDevice::create_stream() { return reinterpret_cast<Stream>(&new_timeline()); }
 
 Event StandInDevice::create_event() { return reinterpret_cast<Event>(new Point); }
 
