@@ -6,8 +6,6 @@
 #include <type_traits>
 
 #include <trine/argument/bundle.hpp>
-#include <trine/argument/lanes.hpp>
-#include <trine/argument/outputs_check.hpp>
 #include <trine/argument/pack.hpp>
 #include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
@@ -17,84 +15,9 @@
 #include <trine/launch/obstacle.hpp>
 #include <trine/launch/place.hpp>
 #include <trine/launch/saved_call.hpp>
+#include <trine/launch/signature.hpp>
 
 namespace trine::detail {
-
-template <class Routine, class Given>
-struct Signature {
-  static constexpr bool fits = false;
-};
-
-template <class Routine, class... Given>
-  requires std::is_invocable_v<const Routine&, Given...>
-struct Signature<Routine, TypeList<Given...>> {
-  static constexpr bool fits = true;
-  using Result = std::remove_cvref_t<std::invoke_result_t<const Routine&, Given...>>;
-};
-
-template <class Routine, Argument... Arguments>
-using SignatureOf = Signature<Routine, GivenBy<typename ArgumentPack<Arguments...>::Cursors>>;
-
-// What the routine returns for these arguments.
-template <class Routine, Argument... Arguments>
-using ResultOf = typename SignatureOf<Routine, Arguments...>::Result;
-
-template <class Routine, class Form, int... K>
-consteval bool fits_lanes(std::integer_sequence<int, K...> /*values*/) {
-  using Pack = typename Form::Pack;
-  return std::is_invocable_v<const Routine&, decltype(Form::template give<K>(
-                                                 std::declval<const Pack&>(),
-                                                 std::declval<typename Form::Item&>()))&...>;
-}
-
-// What in_lanes asks of a call that is otherwise sound.
-template <class Routine, class Pack>
-consteval bool lanes_are_sound() {
-  using Form = LanePack<typename Pack::Cursors, lanes::baseline_count, Pack::rank>;
-  static_assert(Form::exists,
-                "Trine: in_lanes takes x, out(x), inout(x), indices, around, whole(x) and plain "
-                "values, with elements that have a default constructor. For rows, pass indices(n) "
-                "and gather from whole(x); pass the members of a bundle one by one; and scatter "
-                "to inout(whole(x)) in a call without in_lanes");
-  if constexpr (Form::exists && !TRINE_DEVICE_PASS) {
-    constexpr bool fits =
-        detail::fits_lanes<Routine, Form>(lanes::Sequence<Pack::Cursors::arity>{});
-    static_assert(
-        fits,
-        "Trine: under in_lanes the routine must be a template that takes lanes too. Write "
-        "template <class F> F operator()(F x) const, or give its parameters as auto");
-    return fits;
-  }
-  return Form::exists;
-}
-
-// Gives the one compile-time message for a call that cannot work. A verb goes on only if it is
-// true.
-template <class Routine, Argument... Arguments>
-consteval bool call_is_sound() {
-  constexpr bool is_object = std::is_class_v<Routine>;
-  constexpr bool fits = SignatureOf<Routine, Arguments...>::fits;
-  constexpr bool has_shape = ArgumentPack<Arguments...>::rank > 0;
-  static_assert(is_object,
-                "Trine: a routine is a function object, TRINE_LAMBDA(...) or trine::fn<function>");
-  static_assert(!is_object || fits,
-                "Trine: the routine cannot be called with what its arguments give. Its call "
-                "operator must be const, and take const T& for x, T& for out(x) and inout(x), an "
-                "Index for each axis of indices, and View<const T, Rank> for whole(x), in the "
-                "arguments' order.");
-  if constexpr (is_object && fits) {
-    static_assert(
-        !RoutineLosesOutput<Routine, typename ArgumentPack<Arguments...>::Cursors>,
-        "Trine: the routine must take out(x) and inout(x) as T&, or what it writes is lost");
-  }
-  static_assert(!fits || has_shape,
-                "Trine: no argument gives the call a shape; pass data or indices(n)");
-  if constexpr (takes_lanes<Routine> && fits && has_shape) {
-    return detail::lanes_are_sound<Routine, ArgumentPack<Arguments...>>();
-  } else {
-    return is_object && fits && has_shape;
-  }
-}
 
 // Out of line, so that a file compiles these once for each type of argument and not in every call.
 template <Argument A>
