@@ -10,4 +10,11 @@
 #include <trine/launch/gpu/sort.cuh>
 #endif
 
+namespace trine {
+
+TRINE_NEEDS_MODE(sort);
+TRINE_NEEDS_MODE(sort_by_key);
+
+}  // namespace trine
+
 #include <trine/core/restore_macros.inc>

@@ -9,6 +9,7 @@
 #include <trine/algorithm/for_each_block.hpp>
 #include <trine/algorithm/histogram.hpp>
 #include <trine/algorithm/indexed.hpp>
+#include <trine/algorithm/missing_mode.hpp>
 #include <trine/algorithm/recording.hpp>
 #include <trine/algorithm/reduce.hpp>
 #include <trine/algorithm/reduce_by_key.hpp>

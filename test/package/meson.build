@@ -15,6 +15,7 @@ outside_tests = {
   'compatibility': [],
   'install': [],
   'manual': [],
+  'messages': [],
   'misuse': [],
   'mixed': [],
   'names': [],
@@ -47,7 +48,7 @@ foreach name, suites : outside_tests
 endforeach
 
 # These have slow cases, such as those that build the library again.
-foreach name : ['install', 'portability', 'subproject']
+foreach name : ['install', 'messages', 'portability', 'subproject']
   test(
     f'@name@ long',
     python,

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from toolbox import CXX, NVCC, attempt, installed, main, needs, needs_cuda, new_folder, run
+from toolbox import CXX, NVCC, attempt, installed, main, needs, needs_cuda, new_folder, precompiled, run
 
 CALL = """
 #include <trine/trine.hpp>
@@ -67,7 +67,7 @@ class Flags(CompileTestCase):
 class Routines(CompileTestCase):
     def check_one_message(self, operator, call, message=MISFIT):
         user = source(CALL.format(operator=operator, call=call))
-        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", user)
+        errors = self.errors(CXX, *precompiled(CXX), "-fsyntax-only", user)
         self.assertEqual(len(errors), 1, errors)
         self.assertIn(message, errors[0])
 
@@ -98,7 +98,7 @@ class Routines(CompileTestCase):
         reader = "TRINE_HD float operator()(const float& x) const { return x; }"
         call = "trine::for_each(mode, Routine{}, trine::inout(x)); trine::sum(mode, Routine{}, y)"
         user = source(CALL.format(operator=WRITER + reader, call=call))
-        run(CXX, *installed().host_flags(), "-fsyntax-only", user)
+        run(CXX, *precompiled(CXX), "-fsyntax-only", user)
 
     def test_bundle_that_does_not_match(self):
         for members, message in ("float a, b;", "must be a T&"), ("float a, &b, c;", "every member"):
@@ -107,12 +107,7 @@ class Routines(CompileTestCase):
     @needs_cuda
     def test_output_by_value_with_nvcc(self):
         call = "trine::for_each(mode, TRINE_LAMBDA((float a) { a += 1; }), trine::inout(x))"
-        self.assertIn(BY_VALUE, self.nvcc_errors("", call)[0])
-
-    @needs_cuda
-    def test_misfit_with_nvcc(self):
-        errors = self.nvcc_errors(WRITER, "trine::for_each(mode, Routine{}, x)")
-        self.assertIn(MISFIT, errors[0])
+        self.assertIn("argument_gives_an_output_but_routine_takes_a_copy", self.nvcc_errors("", call)[0])
 
     @needs_cuda
     def test_routine_without_trine_hd(self):
@@ -135,7 +130,7 @@ class Lanes(CompileTestCase):
         for number, (parameter, body, arguments) in enumerate(mistakes.values()):
             text += f"struct R{number} {{ template <class F = int> auto operator()({parameter}) const {{ {body} }} }};\n"
             text += f"void f{number}(trine::Mode m) {{ trine::transform(m, trine::in_lanes(R{number}{{}}), {arguments}); }}\n"
-        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", source(text))
+        errors = self.errors(CXX, *precompiled(CXX), "-fsyntax-only", source(text))
         self.assertEqual(len(errors), len(mistakes), errors)
         for message in mistakes:
             self.assertIn(message, "\n".join(errors))
@@ -178,8 +173,6 @@ class Blocks(CompileTestCase):
             block: operator,
             "from 1 to 1,024 threads": block + "{2048};" + operator,
             "as many axes as the block": block + "{4, 4};" + operator,
-            "the block routine cannot be called":
-                block + "{32}; TRINE_HD void operator()(auto&, float&) const {}",
             "Shared must be trivially copyable":
                 block + "{32}; struct Shared { std::vector<int> items; };" + operator,
         }
@@ -187,7 +180,7 @@ class Blocks(CompileTestCase):
         text = "#include <trine/trine.hpp>\n#include <vector>\n"
         for number, members in enumerate(mistakes.values()):
             text += BLOCK_CALL.format(name=f"Routine{number}", members=members)
-        errors = self.errors(CXX, *installed().host_flags(), "-fsyntax-only", source(text))
+        errors = self.errors(CXX, *precompiled(CXX), "-fsyntax-only", source(text))
         self.assertEqual(len(errors), len(mistakes), errors)
         for message in mistakes:
             self.assertIn(message, "\n".join(errors))

@@ -91,6 +91,16 @@ def installed():
 
 
 @functools.cache
+def precompiled(compiler: str, *flags: str) -> list[str]:
+    """The flags of a host file that starts with <trine/trine.hpp>, which is then read only once."""
+    header = new_folder() / "common.hpp"
+    header.write_text("#include <trine/trine.hpp>\n")
+    all_flags = [*installed().host_flags(), *flags]
+    run(compiler, *all_flags, "-x", "c++-header", header, "-o", f"{header}.gch")
+    return [*all_flags, "-include", str(header)]
+
+
+@functools.cache
 def repository():
     """A git repository of the working tree as it is now, committed or not."""
     if not (SOURCE / ".git").exists():

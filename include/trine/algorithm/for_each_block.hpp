@@ -54,11 +54,14 @@ consteval bool block_call_is_sound() {
                   "to 128 bytes at most");
     if constexpr (sized && shaped && plain) {
       constexpr bool fits = detail::takes_block<Routine>(GivenBy<typename Pack::Cursors>{});
-      static_assert(fits,
-                    "Trine: the block routine cannot be called with what its arguments give. Its "
-                    "call operator must be const, and take auto& block, then Shared& if it "
-                    "declares that type, then a BlockView for x, out(x) and inout(x), a View for "
-                    "whole(x), and nothing for indices.");
+      if constexpr (!fits) {
+        using Threads = ThreadBlock<ThreadsOf<Routine>>;
+        if constexpr (std::is_same_v<Shared, NothingShared>) {
+          misfit::explain<Routine, Threads&>(TypeList<Arguments...>{});
+        } else {
+          misfit::explain<Routine, Threads&, Shared&>(TypeList<Arguments...>{});
+        }
+      }
       return fits;
     }
   }

@@ -21,21 +21,24 @@ template <class Host, class Device>
 auto parameters_of(const Twin<Host, Device>& routine)
     -> decltype(detail::parameters_of(routine.host));
 
-// A parameter that accepts a temporary cannot be written through.
+template <class Routine>
+using ParametersOf = decltype(detail::parameters_of(std::declval<const Routine&>()));
+
+// The first output whose parameter accepts a temporary, and so cannot be written through; or -1.
 template <class Cursors, class Given, class Declared>
-inline constexpr bool takes_copy = false;
+inline constexpr int first_copied_output = -1;
 template <class Cursors, class... Given, class... Declared>
   requires(sizeof...(Given) == sizeof...(Declared))
-inline constexpr bool takes_copy<Cursors, TypeList<Given&...>, TypeList<Declared...>> = [] {
-  int value = 0;
-  return (... || (Cursors::is_output(value++) && std::is_convertible_v<Given, Declared>));
+inline constexpr int first_copied_output<Cursors, TypeList<Given&...>, TypeList<Declared...>> = [] {
+  int value = -1;
+  return (... || (Cursors::is_output(++value) && std::is_convertible_v<Given, Declared>)) ? value
+                                                                                          : -1;
 }();
 
 // False for a template or for overloads, whose parameters are not known.
 template <class Routine, class Cursors>
 concept RoutineLosesOutput =
-    takes_copy<Cursors, GivenBy<Cursors>,
-               decltype(detail::parameters_of(std::declval<const Routine&>()))>;
+    first_copied_output<Cursors, GivenBy<Cursors>, ParametersOf<Routine>> >= 0;
 
 template <class S, class Cursors, class Before = TypeList<>, class Rest = GivenBy<Cursors>>
 inline constexpr bool aggregate_loses_output = false;

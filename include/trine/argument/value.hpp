@@ -22,16 +22,32 @@ struct ValueCursor : CursorBase {
 };
 
 template <class T>
+concept PlainValue = std::is_trivially_copyable_v<T>;
+
+template <class T>
 struct Value : ArgumentBase {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Trine: an argument must be a contiguous range, an Array, or a trivially copyable "
-                "value");
   using Element = T;
   T value;
 
   void declare(Declaration& /*declaration*/) const {}
   ValueCursor<T> bind(Binder& /*binder*/) const { return {{}, value}; }
 };
+
+// The kind of whatever has no other. It fails late, so that a verb can first report its position.
+template <class T>
+struct Unusable : ArgumentBase {
+  void declare(Declaration& /*declaration*/) const {
+    static_assert(PlainValue<T>,
+                  "Trine: an argument must be a contiguous range, an Array, or a trivially "
+                  "copyable value");
+  }
+  ValueCursor<T> bind(Binder& binder) const;
+};
+
+template <class A>
+inline constexpr bool is_unusable = false;
+template <class T>
+inline constexpr bool is_unusable<Unusable<T>> = true;
 
 // What a verb takes element by element. A std::array is a plain value.
 template <class X>
@@ -49,8 +65,10 @@ TRINE_INLINE auto as_argument(X&& x) {
     return x;
   } else if constexpr (ElementWise<X>) {
     return detail::input(x);
-  } else {
+  } else if constexpr (PlainValue<std::remove_cvref_t<X>>) {
     return Value<std::remove_cvref_t<X>>{{}, x};
+  } else {
+    return Unusable<std::remove_cvref_t<X>>{};
   }
 }
 

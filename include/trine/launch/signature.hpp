@@ -7,8 +7,10 @@
 #include <trine/argument/lanes.hpp>
 #include <trine/argument/outputs_check.hpp>
 #include <trine/argument/pack.hpp>
+#include <trine/argument/value.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/core/tuple.hpp>
+#include <trine/launch/misfit.hpp>
 
 namespace trine::detail {
 
@@ -26,6 +28,9 @@ struct Signature<Routine, TypeList<Given...>> {
 
 template <class Routine, Argument... Arguments>
 using SignatureOf = Signature<Routine, GivenBy<typename ArgumentPack<Arguments...>::Cursors>>;
+
+template <class Routine, class... Arguments>
+concept Fits = (!is_unusable<Arguments> && ...) && SignatureOf<Routine, Arguments...>::fits;
 
 // What the routine returns for these arguments.
 template <class Routine, Argument... Arguments>
@@ -64,27 +69,27 @@ consteval bool lanes_are_sound() {
 // true.
 template <class Routine, Argument... Arguments>
 consteval bool call_is_sound() {
-  constexpr bool is_object = std::is_class_v<Routine>;
-  constexpr bool fits = SignatureOf<Routine, Arguments...>::fits;
-  constexpr bool has_shape = ArgumentPack<Arguments...>::rank > 0;
-  static_assert(is_object,
-                "Trine: a routine is a function object, TRINE_LAMBDA(...) or trine::fn<function>");
-  static_assert(!is_object || fits,
-                "Trine: the routine cannot be called with what its arguments give. Its call "
-                "operator must be const, and take const T& for x, T& for out(x) and inout(x), an "
-                "Index for each axis of indices, and View<const T, Rank> for whole(x), in the "
-                "arguments' order.");
-  if constexpr (is_object && fits) {
+  using Pack = ArgumentPack<Arguments...>;
+  using Cursors = typename Pack::Cursors;
+  if constexpr (!std::is_class_v<Routine>) {
     static_assert(
-        !RoutineLosesOutput<Routine, typename ArgumentPack<Arguments...>::Cursors>,
-        "Trine: the routine must take out(x) and inout(x) as T&, or what it writes is lost");
-  }
-  static_assert(!fits || has_shape,
-                "Trine: no argument gives the call a shape; pass data or indices(n)");
-  if constexpr (takes_lanes<Routine> && fits && has_shape) {
-    return detail::lanes_are_sound<Routine, ArgumentPack<Arguments...>>();
+        std::is_class_v<Routine>,
+        "Trine: a routine is a function object, TRINE_LAMBDA(...) or trine::fn<function>");
+    return false;
+  } else if constexpr (!Fits<Routine, Arguments...>) {
+    misfit::explain<Routine>(TypeList<Arguments...>{});
+    return false;
+  } else if constexpr (RoutineLosesOutput<Routine, Cursors>) {
+    misfit::explain_lost_output<Cursors>(GivenBy<Cursors>{}, ParametersOf<Routine>{});
+    return false;
+  } else if constexpr (Pack::rank == 0) {
+    static_assert(Pack::rank > 0,
+                  "Trine: no argument gives the call a shape; pass data or indices(n)");
+    return false;
+  } else if constexpr (takes_lanes<Routine>) {
+    return detail::lanes_are_sound<Routine, Pack>();
   } else {
-    return is_object && fits && has_shape;
+    return true;
   }
 }
 
