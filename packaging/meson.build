@@ -68,6 +68,10 @@ cmake_values = {
   'LIBDIR': get_option('libdir'),
   'KIND': is_static ? 'STATIC' : 'SHARED',
   'HAVE_CUDA': have_cuda.to_string('TRUE', 'FALSE'),
+  'HAVE_MPI': have_mpi.to_string('TRUE', 'FALSE'),
+  'MPI_DEFINES': ';'.join(mpi_defines),
+  'MPI_INCLUDES': ';'.join(mpi_includes),
+  'MPI_LINK_FLAGS': ';'.join(mpi_link_flags + (mpi_is_users ? ['-Wl,-rpath,' + mpi_libdir] : [])),
   'CUDA_ROOT': cuda_root,
   'HOST_FLAGS': ';'.join(host_flags),
   'NVCC_FLAGS': ';'.join(nvcc_flags),
@@ -80,3 +84,4 @@ foreach file : ['trine-config.cmake', 'trine-config-version.cmake']
     install_dir: cmake_folder,
   )
 endforeach
+install_data('trine-usage.cmake', install_dir: cmake_folder)

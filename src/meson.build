@@ -1,3 +1,4 @@
+# CMakeLists.txt reads the lists of sources, so keep them literal.
 trine_sources = files(
   'checks/binning.cpp',
   'checks/compare.cpp',

@@ -7,21 +7,22 @@ root = meson.project_source_root()
 warning_flags = ['-Wconversion', '-Wno-sign-conversion']
 add_project_arguments(warning_flags, language: 'cpp')
 
-# The flags that the promises need. Every package exports these two lists.
+# The flags that the promises need. CMakeLists.txt reads these four lists, so keep them literal.
+marker_flags = ['-DTRINE_SAME_BITS_FLAGS']
 float_flags = ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
-host_flags = ['-DTRINE_SAME_BITS_FLAGS'] + float_flags
-nvcc_flags = [
-  '-DTRINE_SAME_BITS_FLAGS',
+device_flags = [
   '--extended-lambda',
   '--expt-relaxed-constexpr',
   '--fmad=false',
   '--Werror=cross-execution-space-call',
-  '-Xcompiler=' + ','.join(float_flags),
 ]
-
 # On Windows, g++ keeps vectors in stack slots that it has not aligned (GCC bug 54412).
+mingw_flags = ['-Wa,-muse-unaligned-vector-move']
+
+# Every package exports these two.
 is_mingw = host_machine.system() == 'windows' and cpp.get_id() == 'gcc'
-host_flags += is_mingw ? ['-Wa,-muse-unaligned-vector-move'] : []
+host_flags = marker_flags + float_flags + (is_mingw ? mingw_flags : [])
+nvcc_flags = marker_flags + device_flags + ['-Xcompiler=' + ','.join(float_flags)]
 
 threads_dep = dependency('threads')
 tbb_dep = dependency('tbb', include_type: 'system')

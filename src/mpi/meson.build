@@ -1,6 +1,15 @@
+trine_mpi_sources = files(
+  'collective.cpp',
+  'executor.cpp',
+  'halo.cpp',
+  'partition.cpp',
+  'ranks.cpp',
+  'transfer.cpp',
+)
+
 trine_mpi_library = library(
   'trine-mpi',
-  files('collective.cpp', 'executor.cpp', 'halo.cpp', 'partition.cpp', 'ranks.cpp', 'transfer.cpp'),
+  trine_mpi_sources,
   include_directories: include_directories('..'),
   dependencies: [trine_dep, fmt_dep, mpi_dep],
   version: meson.project_version(),

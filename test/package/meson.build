@@ -12,6 +12,7 @@ outside_env = {
 
 # Each script's further suites. `./dev toolchains` runs those in "compilers", "toolchain" and "mpi".
 outside_tests = {
+  'cmake': [],
   'compatibility': [],
   'install': [],
   'manual': [],
@@ -48,7 +49,7 @@ foreach name, suites : outside_tests
 endforeach
 
 # These have slow cases, such as those that build the library again.
-foreach name : ['install', 'messages', 'portability', 'subproject']
+foreach name : ['cmake', 'install', 'messages', 'portability', 'subproject']
   test(
     f'@name@ long',
     python,

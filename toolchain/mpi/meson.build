@@ -21,10 +21,12 @@ endif
 # Only folders and libraries are taken from MPI's package. nvcc rejects its -pthread and -Wl, and
 # MPICH's also names what MPICH itself uses, which need not be there to link against.
 mpi_flags = []
+mpi_includes = []
+mpi_link_flags = []
+mpi_defines = ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX']  # Trine uses the C interface
 if have_mpi
   query = [find_program('pkg-config'), mpi_package.name()]
   mpi_includes = run_command(query, '--cflags-only-I', check: true).stdout().split()
-  mpi_defines = ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX']  # Trine uses the C interface
   mpi_flags += mpi_defines
   foreach flag : mpi_includes
     mpi_flags += ['-isystem', flag.substring(2)]
