@@ -22,6 +22,7 @@ samples = [
     'ranks': 3,
   },
   {'name': 'hydro', 'args': ['--rows', '20', '--out', nowhere]},
+  {'name': 'lattice_boltzmann', 'args': ['--size', '32', '--steps', '20']},
   {'name': 'many_threads', 'args': ['--size', '100000']},
   {'name': 'matrix_product', 'args': ['--size', '100']},
   {'name': 'molecules', 'args': ['--cells', '6', '--steps', '40']},

@@ -32,6 +32,7 @@
 #include <trine/core/view.hpp>
 #include <trine/data/array.hpp>
 #include <trine/data/part.hpp>
+#include <trine/data/strided.hpp>
 #include <trine/launch/availability.hpp>
 #include <trine/math.hpp>
 #include <trine/order/comparisons.hpp>

@@ -13,6 +13,7 @@
 
 #include "checks/element_bits.hpp"
 #include "checks/overlap.hpp"
+#include "cpu/copy.hpp"
 #include "device/staging.hpp"
 #include "residency/storage.hpp"
 #include "runtime/environment.hpp"
@@ -52,15 +53,10 @@ class Copy {
 
   // At a row-major position within the region.
   [[nodiscard]] std::byte* element(Index position) const {
-    const Index width = region_.shape.extent(2);
-    const Index lines = region_.shape.extent(1);
-    if (!region_.contiguous()) {
-      const Index line = position / width;
-      position =
-          (line / lines * region_.parent.extent(1) + line % lines) * region_.parent.extent(2) +
-          position % width;
-    }
-    return first() + position * region_.element_bytes;
+    std::byte* address = base_for(region_) + region_.offset;
+    for (int axis = region_.rank; axis-- > 0; position /= region_.extent(axis))
+      address += position % region_.extent(axis) * region_.axes[axis].stride;
+    return address;
   }
 
   [[nodiscard]] bool has_bytes_of(const Copy& other) const {
@@ -78,13 +74,13 @@ class Copy {
       const Fence earlier[] = {queue->mark()};
       download({queue->device(), region_.base, base, earlier, 1}, footprint_.runs());
     } else {
-      copy_on_host(base, region_.base, footprint_.runs(), 1);
+      copy_elements(base, region_, region_.base, region_, 1);
     }
   }
 
   void poison() const {
     const ElementBits bits(*region_.type);
-    for (Index i = 0; i < region_.shape.size(); ++i) bits.poison(element(i));
+    for (Index i = 0; i < region_.size(); ++i) bits.poison(element(i));
   }
 
  private:
@@ -197,7 +193,7 @@ class Reference {
     found.load(queue_);
     if (job_.packed == nullptr && found.has_bytes_of(expected)) return std::nullopt;
     const ElementBits bits(*region.type);
-    const Range all[] = {{0, region.shape.size()}};
+    const Range all[] = {{0, region.size()}};
     Index next = 0;  // the reference is one piece, so it packs with no gaps
     for (const Range range : job_.packed != nullptr ? job_.packed->ranges() : all) {
       for (Index i = range.first; i < range.last; ++i, ++next) {
@@ -207,7 +203,7 @@ class Reference {
           return fmt::format("the result at index {} is {}", next, *values);
         return fmt::format("{} at index {} is {}",
                            describe_argument(access.position, region.storage),
-                           describe_index(region.shape, i), *values);
+                           describe_index(region.shape(), i), *values);
       }
     }
     return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "residency/footprint.hpp"
+#include "checks/shared_bytes.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
@@ -13,29 +13,63 @@ Index address_of(const Region& region) {
 }
 
 // Counted from the start of the Array, or from address 0.
-Footprint absolute(const Region& region) { return Footprint(region).shifted(address_of(region)); }
+Layout absolute(const Region& region) {
+  Layout layout = region;
+  layout.offset += address_of(region);
+  return layout;
+}
 
 // A quick test that is false for most pairs.
 bool may_share_bytes(const Region& a, const Region& b) {
-  const auto parent_bytes = [](const Region& region) {
-    const Index first = address_of(region) + region.offset * region.element_bytes;
-    return Range{first, first + region.parent.size() * region.element_bytes};
-  };
-  return a.storage == b.storage && !intersection(parent_bytes(a), parent_bytes(b)).empty();
+  if (a.storage != b.storage) return false;
+  const Range first = a.hull();
+  const Range second = b.hull();
+  const Index shift = address_of(b) - address_of(a);
+  return !intersection(first, {second.first + shift, second.last + shift}).empty();
 }
 
-bool share_bytes(const Region& a, const Region& b) {
-  if (a.base == b.base && a.offset == b.offset && a.parent == b.parent &&
-      a.element_bytes == b.element_bytes) {
-    for (int axis = 0; axis < max_rank; ++axis) {
-      const auto along = [&](const Region& region) {
-        return Range{region.origin[axis], region.origin[axis] + region.shape.extent(axis)};
-      };
-      if (intersection(along(a), along(b)).empty()) return false;
-    }
-    return true;
+// A quick test for the slices of one contiguous parent.
+bool are_separate_boxes(const Region& a, const Region& b) {
+  if (a.strided || b.strided || a.rank != b.rank || a.element_bytes != b.element_bytes)
+    return false;
+  Index distance = address_of(b) + b.offset - address_of(a) - a.offset;
+  bool apart = false;
+  for (int axis = 0; axis < a.rank; ++axis) {
+    const Axis& first = a.axes[axis];
+    const Axis& second = b.axes[axis];
+    if (first.stride != second.stride) return false;
+    distance -= (second.origin - first.origin) * first.stride;
+    apart = apart || intersection(first.range(), second.range()).empty();
   }
-  return absolute(a).intersects(absolute(b));
+  return apart && distance == 0;
+}
+
+bool have_same_elements(const Region& a, const Region& b) {
+  if (a.storage != b.storage || a.element_bytes != b.element_bytes || a.rank != b.rank ||
+      address_of(a) + a.offset != address_of(b) + b.offset)
+    return false;
+  for (int axis = 0; axis < a.rank; ++axis) {
+    const Index extent = a.axes[axis].extent;
+    if (extent != b.axes[axis].extent || (extent > 1 && a.axes[axis].stride != b.axes[axis].stride))
+      return false;
+  }
+  return true;
+}
+
+const char* verdict(Sharing sharing) {
+  return sharing == Sharing::Yes ? "overlaps" : "may overlap";
+}
+
+void check_strided_output(const Job& job, const Access& writer) {
+  const auto name = [&] { return describe_argument(writer.position, writer.region.storage); };
+  if (writer.region.read_only) {
+    raise(ErrorCode::InvalidArgument, "{}: {} is written, but a broadcast is read only", job.verb,
+          name());
+  }
+  if (const Sharing sharing = shared_bytes(writer.region); sharing != Sharing::No) {
+    raise(ErrorCode::Overlap, "{}: {} is written, and with its strides one element {} another",
+          job.verb, name(), verdict(sharing));
+  }
 }
 
 // Whether the two map every piece of the call to the same rows.
@@ -49,24 +83,25 @@ bool reach_alike(const Job& job, const Access& a, const Access& b) {
 }  // namespace
 
 bool are_same_data(const Job& job, const Access& a, const Access& b) {
-  return reach_alike(job, a, b) && a.region.storage == b.region.storage &&
-         a.region.shape == b.region.shape && a.region.element_bytes == b.region.element_bytes &&
-         absolute(a.region) == absolute(b.region);
+  return have_same_elements(a.region, b.region) && reach_alike(job, a, b);
 }
 
 void check_overlaps(Job& job) {
   for (Access& writer : job.accesses) {
     if (!writer.writes()) continue;
+    if (writer.region.strided) check_strided_output(job, writer);
     for (const Access& other : job.accesses) {
       if (&other == &writer || !may_share_bytes(writer.region, other.region)) continue;
       // An outcome is written after everything has been read.
       if (writer.reach == Reach::Outcome && !other.writes()) continue;
       if ((writer.reach == Reach::Own || writer.is_guided()) && are_same_data(job, writer, other)) {
         writer.in_place = writer.in_place || other.reads();
-      } else if (share_bytes(writer.region, other.region)) {
+      } else if (!are_separate_boxes(writer.region, other.region)) {
+        const Sharing sharing = shared_bytes(absolute(writer.region), absolute(other.region));
+        if (sharing == Sharing::No) continue;
         raise(ErrorCode::Overlap,
-              "{}: {} is written and overlaps {}, which may reach it only as the same element",
-              job.verb, describe_argument(writer.position, writer.region.storage),
+              "{}: {} is written and {} {}, which may reach it only as the same element", job.verb,
+              describe_argument(writer.position, writer.region.storage), verdict(sharing),
               describe_argument(other.position, other.region.storage));
       }
     }

@@ -4,8 +4,8 @@
 
 namespace trine::detail {
 
-// Throws unless what one access writes, every other reaches only as that same element.
-// Sets Access::in_place.
+// Throws unless what one access writes, every other reaches only as that same element, and
+// unless it writes each byte once. Sets Access::in_place.
 void check_overlaps(Job& job);
 
 // Whether every piece of the call finds the two at the same bytes.

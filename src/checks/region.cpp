@@ -1,4 +1,4 @@
-// Checks on shapes, views, slices, reshaping and axes.
+// Checks on shapes, slices, reshaping and axes.
 #include <algorithm>
 #include <limits>
 
@@ -9,6 +9,29 @@
 #include "runtime/message.hpp"
 
 namespace trine::detail {
+namespace {
+
+// Gives `result` the strides with which it has the elements of `old`, if there are any.
+bool take_strides(Layout& result, const Layout& old) {
+  int next = old.rank - 1;
+  Index left = 1;  // steps of `stride` that the old axes after `next` still offer
+  Index stride = old.element_bytes;
+  for (int axis = result.rank - 1; axis >= 0; --axis) {
+    const Index extent = result.axes[axis].extent;
+    for (; left % extent != 0; --next) {
+      const Axis& along = old.axes[next];
+      if (left == 1) stride = along.stride;
+      if (along.extent > 1 && along.stride != left * stride) return false;
+      left *= along.extent;
+    }
+    result.axes[axis].stride = stride;
+    left /= extent;
+    stride *= extent;
+  }
+  return true;
+}
+
+}  // namespace
 
 void check_shape(const char* subject, const Shape& shape, Index element_bytes) {
   Index room = std::numeric_limits<Index>::max() / 2 / element_bytes;
@@ -25,72 +48,51 @@ void check_shape(const char* subject, const Shape& shape, Index element_bytes) {
   }
 }
 
-void check_view(const void* data, const Shape& shape, const Shape& parent, bool has_all_axes,
-                Index element_bytes) {
-  if (!has_all_axes) {
-    raise(ErrorCode::InvalidArgument,
-          "View: it has rank {}, but was made from a shape with more axes; give it their number, "
-          "as in View<T, {}>",
-          shape.rank, shape.rank + 1);
-  }
-  check_shape("View", shape, element_bytes);
-  if (shape.size() == 0) return;
-  if (data == nullptr)
-    fail(ErrorCode::InvalidArgument, "View: it has elements, but a null pointer");
-  if (shape.extent(1) > parent.extent(1) || shape.extent(2) > parent.extent(2)) {
-    raise(ErrorCode::InvalidArgument,
-          "View: the shape {} does not fit in its parent {}; strides must be positive, and rows "
-          "must not overlap",
-          describe(shape), describe(parent));
-  }
-  check_shape("View", parent, element_bytes);
-}
-
 Region slice_region(const Region& region, const Index* first, const Index* counts, int axes) {
   Region result = region;
   for (int axis = 0; axis < axes; ++axis) {
-    const Index extent = region.shape.extent(axis);
-    if (first[axis] < 0 || counts[axis] < 0 || counts[axis] > extent - first[axis]) {
+    const Axis& along = region.axes[axis];
+    if (first[axis] < 0 || counts[axis] < 0 || counts[axis] > along.extent - first[axis]) {
       raise(ErrorCode::OutOfRange,
             "slice: a count of {} from index {} does not fit axis {} of {}, whose extent is {}",
-            counts[axis], first[axis], axis, describe(region.storage), extent);
+            counts[axis], first[axis], axis, describe(region.storage), along.extent);
     }
-    result.origin[axis] += first[axis];
-    result.shape.extents[axis] = counts[axis];
+    const Index start = along.origin + first[axis];
+    result.select(axis, {start, start + counts[axis]});
   }
   return result;
 }
 
 Region reshape_region(const Region& region, const Shape& shape) {
   check_shape("shaped", shape, region.element_bytes);
-  if (shape.size() != region.shape.size()) {
+  if (shape.size() != region.size()) {
     raise(ErrorCode::ShapeMismatch, "shaped: the shape {} has {} elements, but {} has {}",
-          describe(shape), shape.size(), describe(region.storage), region.shape.size());
-  }
-  if (!region.contiguous()) {
-    raise(ErrorCode::InvalidArgument, "shaped: this box of {} is not contiguous",
-          describe(region.storage));
+          describe(shape), shape.size(), describe(region.storage), region.size());
   }
   Region result = region;
-  result.offset = region.start();
-  result.parent = result.shape = shape;
-  std::ranges::fill(result.origin, 0);
+  static_cast<Layout&>(result) = Layout(region.element_bytes, shape.extents, shape.rank);
+  result.offset = region.offset;
+  if (!region.contiguous() && !(region.strided && take_strides(result, region))) {
+    raise(ErrorCode::InvalidArgument, "shaped: this {} of {} is not contiguous",
+          region.strided ? "view" : "box", describe(region.storage));
+  }
   return result;
 }
 
 void check_axis(int axis, const Region& x, const Region& y) {
-  if (axis < 0 || axis >= x.shape.rank) {
-    raise(ErrorCode::InvalidArgument, "reduce_axis: the shape {} has no axis {}", describe(x.shape),
-          axis);
+  if (axis < 0 || axis >= x.rank) {
+    raise(ErrorCode::InvalidArgument, "reduce_axis: the shape {} has no axis {}",
+          describe(x.shape()), axis);
   }
-  Shape wanted = y.shape;
+  Shape wanted = y.shape();
   for (int kept = 0; kept < wanted.rank; ++kept) {
-    wanted.extents[kept] = x.shape.extent(kept < axis ? kept : kept + 1);
+    wanted.extents[kept] = x.extent(kept < axis ? kept : kept + 1);
   }
-  if (wanted != y.shape) {
+  if (!y.has_shape(wanted)) {
     raise(ErrorCode::ShapeMismatch,
           "reduce_axis: axis {} of the shape {} leaves the shape {}, but {} has shape {}", axis,
-          describe(x.shape), describe(wanted), describe_argument(2, y.storage), describe(y.shape));
+          describe(x.shape()), describe(wanted), describe_argument(2, y.storage),
+          describe(y.shape()));
   }
 }
 

@@ -11,28 +11,30 @@ namespace {
 constexpr Index largest_radius = Index{1} << 60;
 
 Range grown(const Stencil& stencil, int axis) {
-  const Index first = stencil.region.origin[axis];
-  const Index radius = stencil.radius[axis];
-  return {first - radius, first + stencil.region.shape.extent(axis) + radius};
+  const Range own = stencil.region.axes[axis].range();
+  return {own.first - stencil.radius[axis], own.last + stencil.radius[axis]};
 }
 
 void select(Region& region, int axis, Range wanted) {
-  const Index extent = region.parent.extent(axis);
-  region.origin[axis] = std::clamp(wanted.first, Index{0}, extent);
-  region.shape.extents[axis] = std::clamp(wanted.last, Index{0}, extent) - region.origin[axis];
+  const Index extent = region.axes[axis].parent_extent;
+  region.select(axis, {std::clamp(wanted.first, Index{0}, extent),
+                       std::clamp(wanted.last, Index{0}, extent)});
 }
 
 // Declares what the windows reach of `source`, in which the parent's row i is row i + shift.
 void declare_rows(Declaration& declaration, const Stencil& stencil, Region source, Index shift) {
   const Range rows = grown(stencil, 0);
   select(source, 0, {rows.first + shift, rows.last + shift});
-  for (int axis = 1; axis < source.shape.rank; ++axis) {
-    const Range all{0, source.parent.extent(axis)};
+  for (int axis = 1; axis < source.rank; ++axis) {
+    const Range all{0, source.axes[axis].parent_extent};
     const Range wanted = grown(stencil, axis);
-    select(source, axis, stencil.rule == EdgeRule::Wrap && !all.contains(wanted) ? all : wanted);
+    const bool wraps = stencil.rules[axis] == EdgeRule::Wrap && !all.contains(wanted);
+    select(source, axis, wraps ? all : wanted);
   }
   Access& access = declaration.access(source, Intent::Read, Reach::Mapped);
-  access.parameters[0] = stencil.region.origin[0] + shift;
+  // A window steps through the halo as it does through the data.
+  if (stencil.halo != nullptr) access.strides = Strides::Parent;
+  access.parameters[0] = stencil.region.rows().first + shift;
   access.parameters[1] = stencil.radius[0];
   access.rows_for = [](const Access& self, const Access* /*guide*/, Range piece) {
     const Index origin = self.parameters[0];
@@ -43,9 +45,14 @@ void declare_rows(Declaration& declaration, const Stencil& stencil, Region sourc
 
 }  // namespace
 
+void throw_edge_count(std::size_t count, int rank) {
+  raise(ErrorCode::InvalidArgument, "around: there are {} edges for {} axes", count, rank);
+}
+
 EdgeMap Stencil::edge_map(int axis) const {
   const Range all =
-      axis == 0 && halo != nullptr ? halo->all_rows : Range{0, region.parent.extent(axis)};
+      axis == 0 && halo != nullptr ? halo->all_rows : Range{0, region.axes[axis].parent_extent};
+  const EdgeRule rule = rules[axis];
   const Index extent = all.size();
   if (rule == EdgeRule::Wrap) {
     // The rows before and after the parent are there to be read, so the first axis stays as it is.
@@ -55,6 +62,8 @@ EdgeMap Stencil::edge_map(int axis) const {
   if (rule == EdgeRule::Mirror && extent > 1) {
     return {all, -1, 2 * all.first, 2 * (all.last - 1), 2 * (extent - 1), extent - 1};
   }
+  if (rule == EdgeRule::Reflect && extent > 0)
+    return {all, -1, 2 * all.first - 1, 2 * all.last - 1, 2 * extent, extent};
   return {all, 0, all.first, all.last - 1, 0, largest_radius};
 }
 
@@ -65,23 +74,23 @@ void Stencil::declare(Declaration& declaration) const {
             describe(region.storage));
     }
   }
-  declaration.shape(region.shape, region.storage);
+  declaration.shape(region);
   const auto declare_nothing = [&] { declaration.access({}, Intent::Read, Reach::Whole); };
-  const bool empty = region.shape.size() == 0;
+  const bool empty = region.size() == 0;
   if (empty) {
     declaration.access(region, Intent::Read, Reach::Own);
   } else {
     declare_rows(declaration, *this, region, 0);
   }
-  if (empty || (halo == nullptr && rule != EdgeRule::Wrap)) {
+  if (empty || (halo == nullptr && rules[0] != EdgeRule::Wrap)) {
     declare_nothing();
     declare_nothing();
     return;
   }
   const Region& before = halo != nullptr ? halo->before : region;
-  declare_rows(declaration, *this, before, before.parent.extent(0));
+  declare_rows(declaration, *this, before, before.axes[0].parent_extent);
   declare_rows(declaration, *this, halo != nullptr ? halo->after : region,
-               -region.parent.extent(0));
+               -region.axes[0].parent_extent);
 }
 
 }  // namespace trine::detail

@@ -5,13 +5,9 @@
 #include <deque>
 #include <utility>
 
-#include <trine/core/cpu_target.hpp>
-#include <trine/launch/cpu/prefetch.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 
-#if TRINE_X86_TARGETS
-#include <emmintrin.h>
-#endif
-
+#include "cpu/copy.hpp"
 #include "cpu/threads.hpp"
 #include "runtime/global.hpp"
 
@@ -24,28 +20,6 @@ using StagingPool = Global<std::vector<StagingBuffer*>>;  // oldest first
 
 // Half a buffer, so that the host's copy of one chunk overlaps the bus's of another sooner.
 constexpr Index transfer_chunk_bytes = staging_bytes / 2;
-
-// A memcpy for part of a copy that is too large for the caches. The C library sees only the part.
-void streaming_copy(std::byte* to, const std::byte* from, Index bytes) {
-  Index done = 0;
-#if TRINE_X86_TARGETS
-  constexpr Index line = 64;
-  // Stores of whole lines that bypass the cache need not read them first.
-  if (bytes >= 64 * line) {
-    done = bytes_to_cache_line(to);
-    std::copy_n(from, done, to);
-    for (; bytes - done >= line; done += line) {
-      prefetch<Cache::Second>(from + done, 64 * line);
-      const auto* source = reinterpret_cast<const __m128i*>(from + done);
-      auto* target = reinterpret_cast<__m128i*>(to + done);
-#pragma GCC unroll 4
-      for (int i = 0; i < 4; ++i) _mm_stream_si128(target + i, _mm_loadu_si128(source + i));
-    }
-    _mm_sfence();
-  }
-#endif
-  std::copy_n(from + done, bytes - done, to + done);
-}
 
 // Visits the runs in parts that each span at most `limit` bytes.
 template <class Visit>
@@ -145,6 +119,8 @@ void StagingBuffer::GiveBack::operator()(StagingBuffer* staging) const noexcept 
 }
 
 void copy_on_host(std::byte* to, const std::byte* from, std::span<const Runs> runs, int threads) {
+  using cpu_tuning::cached_copy_bytes;
+  using cpu_tuning::copy_task_bytes;
   const std::vector<Chunk> tasks = chunks_of(runs, copy_task_bytes);
   const bool exceeds_cache = std::ssize(tasks) * copy_task_bytes > cached_copy_bytes;
   run_tasks_without_waiting(threads, std::ssize(tasks), [&](Index task) {

@@ -12,15 +12,17 @@ inline constexpr Index staging_bytes = 16 << 20;
 inline constexpr Index pieces_in_flight = 3;
 // With this many buffers still in use by queued copies, the next upload waits and pins no more.
 inline constexpr Index most_busy_buffers = 4;
-// A host copy is divided into tasks that outweigh their start, and bypasses caches that it exceeds.
-inline constexpr Index copy_task_bytes = 256 << 10;
-inline constexpr Index cached_copy_bytes = 2 << 20;
 
 // A streamed call has several pieces, so that they overlap, but none so small that its launch would
 // dominate. The largest leaves room for its result in the staging buffer.
 inline constexpr Index wanted_pieces = 8;
 inline constexpr Index least_piece_bytes = 1 << 20;
 inline constexpr Index most_piece_bytes = staging_bytes - (64 << 10);
+
+// A copy of a short run costs as much as one of a page, so where the runs of a strided Array are
+// shorter and closer than these, the bytes between them move too.
+inline constexpr Index least_tracked_run_bytes = 256;
+inline constexpr Index least_tracked_stride_bytes = 4096;
 
 // A cached allocation may be 1 / this larger than is asked for, so that similar sizes share it.
 inline constexpr Index reuse_slack_divisor = 8;

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <mutex>
+#include <numeric>
 #include <string_view>
 
 #include <trine/core/float_environment.hpp>
@@ -83,6 +85,11 @@ void Collective::admit(const Shape& shape, std::span<Access> accesses) {
   expect(writes_ ? 1 : 0);
 }
 
+Index Collective::row_size() const {
+  const auto& extents = summary_.row_extents;
+  return std::reduce(std::begin(extents), std::end(extents), Index{1}, std::multiplies{});
+}
+
 void Collective::agree() const { ranks_.agree(summary_); }
 
 void Collective::finish() const {
@@ -92,10 +99,10 @@ void Collective::finish() const {
 
 void Collective::prepare(std::span<HaloRequest> windows) {
   for (const HaloRequest& window : windows) {
-    const auto& [region, radius, rule, halo] = *window.stencil;
-    const Index details[] = {region.element_bytes, region.parent.extent(1), region.parent.extent(2),
-                             static_cast<Index>(rule)};
-    expect(details, sizeof(details));
+    const auto& [region, radius, rules, halo] = *window.stencil;
+    expect(region.element_bytes);
+    expect(parent_shape(region).extents + 1, (max_rank - 1) * sizeof(Index));
+    expect(rules, sizeof(rules));
     expect(radius, sizeof(radius));
   }
   if (!windows.empty()) {

@@ -30,7 +30,7 @@ struct HaloPlan {
     const Index depth = std::min(stencil.radius[0], parents.back());
     const Range rows =
         before ? Range{own.first - depth, own.first} : Range{own.last, own.last + depth};
-    return stencil.rule == EdgeRule::Wrap ? rows : intersection(rows, {0, parents.back()});
+    return stencil.rules[0] == EdgeRule::Wrap ? rows : intersection(rows, {0, parents.back()});
   }
 
   // Visits the owner's rows in a halo, counted in its parent, with the row of the halo they go to.
@@ -55,7 +55,7 @@ class Exchange {
     const Region& region = halo_plan.stencil.region;
     const Index first = halo_plan.parents[ranks_.rank];
     halo.all_rows = {-first, halo_plan.parents.back() - first};
-    const Index bytes = row_bytes(region.parent, region.element_bytes);
+    const Index bytes = row_bytes(parent_shape(region), region.element_bytes);
     const bool direct = stays_on_device(region);
     std::byte* device_base = direct ? lend_on_device(region) : nullptr;
     for (const bool before : {true, false}) {
@@ -70,7 +70,7 @@ class Exchange {
             halo_plan.halo_of(peer, before), ranks_.rank, [&](Range rows, Index) {
               const Region part = parent_rows(region, rows);
               messages_.send(peer,
-                             direct ? device_base + part.start() * part.element_bytes
+                             direct ? device_base + part.offset
                                     : fetched_.emplace_back(part, Intent::Read, local_).data(),
                              rows.size() * bytes);
             });
@@ -89,17 +89,17 @@ class Exchange {
 
  private:
   static Region parent_rows(Region region, Range rows) {
-    region.shape = region.parent;
-    region.shape.extents[0] = rows.size();
-    std::ranges::fill(region.origin, 0);
-    region.origin[0] = rows.first;
+    region.select(0, rows);
+    for (int axis = 1; axis < region.rank; ++axis)
+      region.select(axis, {0, region.axes[axis].parent_extent});
     return region;
   }
 
   // Only for data that is all on the rank's one device.
   [[nodiscard]] bool stays_on_device(const Region& region) const {
     const ExecutorState& state = ExecutorAccess::state(local_);
-    if (!ranks_.cuda_aware || state.workers.size() != 1) return false;
+    if (!ranks_.cuda_aware || state.workers.size() != 1 || !region.has(Strides::Parent))
+      return false;
     if (region.storage == nullptr) return region.on_device;
     const std::scoped_lock lock(region.storage->mutex);
     return region.storage->span_in(*state.workers.front().memory)
@@ -119,7 +119,7 @@ class Exchange {
 
   // Makes `buffer` some rows like the parent's, and returns where they are to be received.
   std::byte* open_buffer(const Region& like, Index rows, bool on_device, Region& buffer) {
-    Shape shape = like.parent;
+    Shape shape = parent_shape(like);
     shape.extents[0] = rows;
     buffer = Region(like.element_bytes, shape);
     if (ranks_.halo_buffers.size() == buffers_used_) ranks_.halo_buffers.emplace_back();
@@ -148,7 +148,7 @@ std::vector<std::vector<Index>> gather_parents(const Ranks& ranks, std::span<Hal
   std::vector<std::vector<Index>> result;
   for (const HaloRequest& window : windows) {
     std::vector<Index>& cuts = result.emplace_back(ranks.size + 1);
-    const Index rows = window.stencil->region.parent.extent(0);
+    const Index rows = window.stencil->region.axes[0].parent_extent;
     MPI_Allgather(&rows, 1, MPI_INT64_T, &cuts[1], 1, MPI_INT64_T, ranks.communicator);
     std::partial_sum(cuts.begin(), cuts.end(), cuts.begin());
   }
@@ -168,7 +168,7 @@ void exchange_halos(Ranks& ranks, const CallSummary& summary, Cuts cuts,
   };
   // The parents are cut like the call unless some rank passes a slice of its rows.
   const bool sliced = std::ranges::any_of(windows, [](const HaloRequest& window) {
-    return window.stencil->region.shape.extent(0) != window.stencil->region.parent.extent(0);
+    return window.stencil->region.extent(0) != window.stencil->region.axes[0].parent_extent;
   });
   if (!sliced) plan([&](std::size_t /*window*/) { return cuts; });
   if (ranks.agree(summary, sliced)) {

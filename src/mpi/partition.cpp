@@ -56,23 +56,23 @@ void Partition::move_rows(Way way, const detail::Region& all, const detail::Regi
   call.guard([&] {
     (void)rows_of(root);
     const bool is_root = root == executor_.rank();
-    Shape wanted = own.shape;
+    Shape wanted = own.shape();
     wanted.extents[0] = total();
-    if (is_root && all.shape != wanted) {
+    if (is_root && all.shape() != wanted) {
       raise(ErrorCode::ShapeMismatch,
             "{}: the root's data has shape {}, but the ranks' rows make {}", verb,
-            detail::describe(all.shape), detail::describe(wanted));
+            detail::describe(all.shape()), detail::describe(wanted));
     }
     const detail::Region held = is_root ? all : detail::Region{};
     detail::Access sides[] = {{scatters ? held : own, Intent::Read, detail::Reach::Whole, 1},
                               {scatters ? own : held, Intent::Write, detail::Reach::Whole, 2}};
-    call.admit(own.shape, sides);
+    call.admit(own.shape(), sides);
     call.expect(root);
     call.expect(own.element_bytes);
 
     detail::HostBytes from(sides[0].region, Intent::Read, call.local());
     detail::HostBytes to(sides[1].region, Intent::Write, call.local());
-    const Index bytes = detail::row_bytes(own.shape, own.element_bytes);
+    const Index bytes = detail::row_bytes(own.shape(), own.element_bytes);
     detail::Messages messages(call.ranks());
     if (scatters) {
       messages.receive(root, to.data(), count() * bytes);

@@ -12,6 +12,13 @@
 namespace trine::detail {
 namespace {
 
+// Without the extents of 1 at the end, which most shapes do not have.
+std::string describe_rows(const CallSummary& call) {
+  std::span<const Index> extents = call.row_extents;
+  while (extents.size() > 2 && extents.back() == 1) extents = extents.first(extents.size() - 1);
+  return fmt::format("{}", fmt::join(extents, " x "));
+}
+
 // The head of a packet. The largest nodes of `covered` follow it, left to right.
 struct Report {
   Range covered{};
@@ -232,9 +239,8 @@ Error Ranks::difference(const CallSummary& own) const {
     return error(ErrorCode::InvalidArgument, "pass different partitions");
   }
   if (!std::ranges::equal(a.row_extents, b->row_extents)) {
-    return error(ErrorCode::ShapeMismatch,
-                 fmt::format("pass rows of different shapes: {} and {}",
-                             fmt::join(a.row_extents, " x "), fmt::join(b->row_extents, " x ")));
+    return error(ErrorCode::ShapeMismatch, fmt::format("pass rows of different shapes: {} and {}",
+                                                       describe_rows(a), describe_rows(*b)));
   }
   return error(ErrorCode::InvalidArgument,
                "differ in their types, outputs, windows, bins, row counts or root");

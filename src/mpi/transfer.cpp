@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "cpu/copy.hpp"
 #include "device/staging.hpp"
 #include "planner/executor.hpp"
 #include "residency/storage.hpp"
@@ -22,23 +23,14 @@ Route route_for(const Region& region, std::byte* host_base, Where local) {
 
 }  // namespace
 
-template <class Copy>
-void HostBytes::for_each_interval(const Copy& copy) {
-  std::byte* next = packed_.data();
-  for (Index i = 0; !packed_.empty() && i < footprint_.interval_count(); ++i) {
-    const Range interval = footprint_.interval(i);
-    copy(base_ + interval.first, next, interval.size());
-    next += interval.size();
-  }
-}
-
 HostBytes::HostBytes(const Region& region, Intent intent, Where local)
     : region_(region), footprint_(region), local_(local), base_(region.base) {
   if (footprint_.empty()) return;
   const bool reads = intent == Intent::Read;
   if (region.storage != nullptr) {
     const std::scoped_lock lock(region.storage->mutex);
-    if (reads) region.storage->fetch(footprint_, why, ExecutorAccess::state(local).threads);
+    if (reads || !footprint_.is_exact())
+      region.storage->fetch(footprint_, why, ExecutorAccess::state(local).threads);
     base_ = region.storage->host();
   } else if (region.on_device) {
     mirror_.resize(static_cast<std::size_t>(footprint_.hull().size()));
@@ -48,22 +40,23 @@ HostBytes::HostBytes(const Region& region, Intent intent, Where local)
       note_transfer(nullptr, why, Direction::ToHost, footprint_.bytes());
     }
   }
-  if (!region.contiguous()) packed_.resize(static_cast<std::size_t>(footprint_.bytes()));
-  if (reads) {
-    for_each_interval(
-        [](std::byte* own, std::byte* packed, Index bytes) { std::copy_n(own, bytes, packed); });
-  }
+  if (region.contiguous()) return;
+  packed_.resize(static_cast<std::size_t>(region.size() * region.element_bytes));
+  if (reads) copy_elements(packed_.data(), region.packed(Strides::Nested), base_, region, 1);
 }
 
 void HostBytes::commit() {
   if (footprint_.empty()) return;
-  for_each_interval(
-      [](std::byte* own, std::byte* packed, Index bytes) { std::copy_n(packed, bytes, own); });
+  if (!packed_.empty())
+    copy_elements(base_, region_, packed_.data(), region_.packed(Strides::Nested), 1);
   if (region_.storage != nullptr) {
     const std::scoped_lock lock(region_.storage->mutex);
     region_.storage->end_host_write(footprint_);
   } else if (region_.on_device) {
-    upload(route_for(region_, base_, local_), footprint_.runs(), [](Fence fence) { fence.wait(); });
+    const Route route = route_for(region_, base_, local_);
+    for_each_run(region_, [&](const Runs& runs) {
+      upload(route, {&runs, 1}, [](Fence fence) { fence.wait(); });
+    });
     note_transfer(nullptr, why, Direction::ToDevice, footprint_.bytes());
   }
 }

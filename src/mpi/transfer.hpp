@@ -26,15 +26,13 @@ class HostBytes {
 
  private:
   [[nodiscard]] std::byte* in_place() const { return base_ + footprint_.hull().first; }
-  template <class Copy>
-  void for_each_interval(const Copy& copy);
 
   Region region_;
   Footprint footprint_;
   Where local_;
   std::byte* base_ = nullptr;
   std::vector<std::byte> mirror_;  // of a device_span
-  std::vector<std::byte> packed_;  // of a box
+  std::vector<std::byte> packed_;  // unless the region is contiguous
 };
 
 // Messages are listed first, which may fail, and then exchanged, which may not. Two ranks must list
@@ -63,7 +61,14 @@ class Messages {
 };
 
 inline Index row_bytes(const Shape& shape, Index element_bytes) {
-  return shape.extent(1) * shape.extent(2) * element_bytes;
+  return row_size(shape) * element_bytes;
+}
+
+inline Shape parent_shape(const Layout& layout) {
+  Shape shape = layout.shape();
+  for (int axis = 0; axis < layout.rank; ++axis)
+    shape.extents[axis] = layout.axes[axis].parent_extent;
+  return shape;
 }
 
 }  // namespace trine::detail

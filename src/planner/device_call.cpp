@@ -49,7 +49,7 @@ void start(Plan& plan, const Shard& shard, Launch& launch, Suspects& suspects, b
   if (launch.staging) piece.result = launch.staging->buffer();
   if (const Operand* outcome = plan.device_outcome()) {
     const Region& region = outcome->access.region;
-    piece.outcome = job.placements[outcome->original].base + region.start() * region.element_bytes;
+    piece.outcome = job.placements[outcome->original].base + region.offset;
   }
   launch.has_result = piece.result != nullptr;
   try {

@@ -33,8 +33,8 @@ bool overwrites_array(const Job& job, const Access& access) {
   const Region& region = access.region;
   if (access.reads() || access.reach != Reach::Own || access.prefilled || job.packed != nullptr)
     return false;
-  return region.shape == job.shape && region.shape.size() > 0 &&
-         region.shape.size() * region.element_bytes == region.storage->bytes() &&
+  return region.has_shape(job.shape) && region.size() > 0 &&
+         region.size() * region.element_bytes == region.storage->bytes() &&
          region.type->has_default && std::string_view(job.verb) != "for_each_block";
 }
 
@@ -107,7 +107,7 @@ void conclude_on_host(Job& job) {
   for (const Access& access : job.accesses) {
     if (access.reach != Reach::Outcome) continue;
     const Region& region = access.region;
-    const Index start = region.start() * region.element_bytes;
+    const Index start = region.offset;
     if (region.storage == nullptr) {
       job.conclude(region.base + start);
     } else {

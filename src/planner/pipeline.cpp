@@ -1,11 +1,13 @@
 // Streams a call through the devices in pieces, while the CPU may take pieces from the other end.
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "cpu/copy.hpp"
 #include "device/staging.hpp"
 #include "planner/hybrid_tuner.hpp"
 #include "planner/load_balancer.hpp"
@@ -48,6 +50,16 @@ struct ShardProgress {
   [[nodiscard]] Range next() const { return {left.first, std::min(cuts.front(), left.last)}; }
 };
 
+// What a piece reaches of a staged operand, and where that lies in a slot.
+struct StagedPart {
+  const Operand& operand;
+  Layout source;
+  Layout packed;  // counted from `shift`
+  Index shift;
+
+  [[nodiscard]] Runs runs() const { return {shift + packed.offset, packed.hull().size()}; }
+};
+
 struct InFlight {
   ShardProgress& progress;
   Slot& slot;
@@ -57,6 +69,8 @@ class Pipeline {
  public:
   explicit Pipeline(Plan& plan) : plan_(plan), job_(plan.job) {
     if (plan.with_cpu) tuner_.emplace(job_);
+    for (const Operand& operand : plan.operands)
+      packed_.push_back(operand.access.region.packed(operand.staged_strides));
     for (const Shard& shard : plan.shards)
       cut(shards_.emplace_back(ShardProgress{shard, shard.rows}));
     plan.reserve();
@@ -91,27 +105,28 @@ class Pipeline {
   }
 
  private:
-  // Visits the staged operands with their footprints, each shifted to its place in a slot by the
-  // third parameter. Returns the bytes that they take.
+  // Visits the parts that these rows reach. Returns the bytes that they take.
   template <class Visit>
   Index lay_out(Range rows, const Visit& visit) const {
     Index bytes = 0;
     for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
       const Operand& operand = plan_.operands[i];
       if (operand.path != Path::Staged || operand.original != i) continue;
-      const Footprint footprint = operand.footprint(rows);
-      visit(operand, footprint, bytes - footprint.hull().first);
-      bytes += DeviceMemory::rounded(footprint.hull().size());
+      const Range reached = operand.reach(rows);
+      const Layout packed = only_rows(packed_[i], reached);
+      visit(StagedPart{operand, only_rows(operand.access.region, reached), packed,
+                       bytes - packed.offset});
+      bytes += DeviceMemory::rounded(packed.hull().size());
     }
     return bytes;
   }
 
   [[nodiscard]] Index staged_bytes(Range rows) const {
-    return lay_out(rows, [](const Operand&, const Footprint&, Index) {});
+    return lay_out(rows, [](const StagedPart& /*part*/) {});
   }
 
   [[nodiscard]] Index rows_of(Index elements) const {
-    return divide_up(elements, job_.shape.extent(1) * job_.shape.extent(2));
+    return divide_up(elements, row_size(job_.shape));
   }
 
   [[nodiscard]] bool is_hybrid() const {
@@ -255,8 +270,8 @@ class Pipeline {
     if (job_.cutting == Cutting::InOrder && in_flight_.size() > 1)
       collect(in_flight_[in_flight_.size() - 2]);
     queue_kernel(slot, progress.staged_bytes);
-    for_each_download(rows, [&](const Operand&, const Footprint& footprint, Index shift) {
-      slot.queue().copy(slot.pinned() + shift, slot.device() + shift, footprint.runs());
+    for_each_download(rows, [&](const StagedPart& part) {
+      slot.queue().copy(slot.pinned(), slot.device(), std::array{part.runs()});
     });
     slot.queue().mark();
     if (balancer_) {
@@ -267,17 +282,19 @@ class Pipeline {
 
   // Also places the staged operands.
   void queue_uploads(const Slot& slot) {
-    lay_out(slot.rows, [&](const Operand& operand, const Footprint& footprint, Index shift) {
+    lay_out(slot.rows, [&](const StagedPart& part) {
+      const std::size_t original = part.operand.original;
       for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
-        if (plan_.operands[i].original == operand.original)
-          job_.placements[i].base = slot.device() + shift;
+        if (plan_.operands[i].original != original) continue;
+        job_.placements[i].base = slot.device() + part.shift;
+        job_.placements[i].packed = &packed_[original];
       }
-      if (operand.staged_intent == Intent::Write) return;
-      const std::vector<Runs> runs = footprint.runs();
-      copy_on_host(slot.pinned() + shift, host_bases_[operand.original], runs, plan_.state.threads);
-      slot.queue().copy(slot.device() + shift, slot.pinned() + shift, runs);
-      note_transfer(operand.storage, "a GPU call reads it from the host", Direction::ToDevice,
-                    footprint.bytes());
+      if (part.operand.staged_intent == Intent::Write || part.source.size() == 0) return;
+      copy_elements(slot.pinned() + part.shift, part.packed, host_bases_[original], part.source,
+                    plan_.state.threads);
+      slot.queue().copy(slot.device(), slot.pinned(), std::array{part.runs()});
+      note_transfer(part.operand.storage, "a GPU call reads it from the host", Direction::ToDevice,
+                    part.runs().bytes);
     });
   }
 
@@ -292,8 +309,8 @@ class Pipeline {
 
   template <class Visit>
   void for_each_download(Range rows, const Visit& visit) const {
-    lay_out(rows, [&](const Operand& operand, const Footprint& footprint, Index shift) {
-      if (operand.staged_intent != Intent::Read) visit(operand, footprint, shift);
+    lay_out(rows, [&](const StagedPart& part) {
+      if (part.operand.staged_intent != Intent::Read && part.source.size() > 0) visit(part);
     });
   }
 
@@ -312,13 +329,12 @@ class Pipeline {
     slot.queue().latest().wait();
     const Clock::time_point start = Clock::now();
     collect(flight);
-    for_each_download(slot.rows,
-                      [&](const Operand& operand, const Footprint& footprint, Index shift) {
-                        copy_on_host(host_bases_[operand.original], slot.pinned() + shift,
-                                     footprint.runs(), plan_.state.threads);
-                        note_transfer(operand.storage, "a result returns to the host",
-                                      Direction::ToHost, footprint.bytes());
-                      });
+    for_each_download(slot.rows, [&](const StagedPart& part) {
+      copy_elements(host_bases_[part.operand.original], part.source, slot.pinned() + part.shift,
+                    part.packed, plan_.state.threads);
+      note_transfer(part.operand.storage, "a result returns to the host", Direction::ToHost,
+                    part.runs().bytes);
+    });
     if (balancer_) {
       balancer_->note_retired(slot.rows.size());
       balancer_->note_copying(start);
@@ -355,6 +371,7 @@ class Pipeline {
   Job& job_;
   std::deque<ShardProgress> shards_;
   std::vector<std::byte*> host_bases_;  // one for each operand
+  std::vector<Layout> packed_;          // the same
   std::deque<InFlight> in_flight_;      // oldest first
   std::optional<HybridTuner> tuner_;
   std::optional<LoadBalancer> balancer_;

@@ -1,6 +1,7 @@
 #include "planner/plan.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "checks/overlap.hpp"
 #include "device/tuning.hpp"
@@ -15,12 +16,26 @@ bool is_cut_with_the_call(const Access& access) {
   return access.reach == Reach::Own || access.reach == Reach::Mapped;
 }
 
+// Whether two devices could each write a share of this Array's rows. One that is strided may have
+// other elements among the bytes that are tracked for a share.
+bool can_be_shared_out(const Job& job, const Access& writer) {
+  const Region& region = writer.region;
+  if (!region.strided || region.storage == nullptr || region.size() == 0) return true;
+  const Index row_bytes =
+      only_rows(region, {region.rows().first, region.rows().first + 1}).hull().size();
+  return std::abs(region.axes[0].stride) >= row_bytes &&
+         std::ranges::none_of(job.accesses, [&](const Access& other) {
+           return &other != &writer && other.writes() && other.region.storage == region.storage;
+         });
+}
+
 // What the accesses allow of the cutting that the job asks for.
 Cutting cutting_of(const Job& job) {
   Cutting cutting = job.cutting;
   for (const Access& access : job.accesses) {
     if (access.region.on_device && access.guides_cut) return Cutting::Never;
-    if (access.region.on_device || (access.reach == Reach::Whole && access.writes())) {
+    if (access.region.on_device ||
+        (access.writes() && (access.reach == Reach::Whole || !can_be_shared_out(job, access)))) {
       cutting = std::max(cutting, Cutting::OneMemory);
     }
   }
@@ -30,7 +45,7 @@ Cutting cutting_of(const Job& job) {
 // Before the room on the devices is known.
 Path first_path(const Access& access, Cutting cutting) {
   const Region& region = access.region;
-  if (region.shape.size() == 0) return Path::Skipped;
+  if (region.size() == 0) return Path::Skipped;
   if (region.on_device) return Path::Direct;
   if (region.storage != nullptr) return Path::Resident;
   if (access.reach == Reach::Outcome) return Path::Skipped;
@@ -38,6 +53,10 @@ Path first_path(const Access& access, Cutting cutting) {
 }
 
 }  // namespace
+
+bool is_held_on_device(const Job& job, const Access& access) {
+  return first_path(access, cutting_of(job)) == Path::Resident;
+}
 
 Range mapped_rows(const Access& access, const Access* guide, Range rows) {
   const Range all = access.region.rows();
@@ -83,8 +102,10 @@ void Plan::list_operands() {
                     first_path(access, cutting_),
                     region.storage,
                     static_cast<std::size_t>(same - operands.begin()),
-                    access.intent};
+                    access.intent,
+                    access.strides};
     if (same != operands.end()) {
+      same->staged_strides = std::max(same->staged_strides, access.strides);
       if (same->staged_intent != access.intent) same->staged_intent = Intent::ReadWrite;
       // Two ranges of the user's may be the same data and still count from different bases.
       access.region = same->access.region;
@@ -107,8 +128,8 @@ void Plan::cut_shards(bool one_memory) {
     return access.reach == Reach::Own && access.region.storage != nullptr;
   });
   const Index rows = all_rows().last;
-  const Index span = anchor != job.accesses.end() ? anchor->region.parent.extent(0) : rows;
-  const Index origin = anchor != job.accesses.end() ? anchor->region.origin[0] : 0;
+  const Index span = anchor != job.accesses.end() ? anchor->region.axes[0].parent_extent : rows;
+  const Index origin = anchor != job.accesses.end() ? anchor->region.rows().first : 0;
   const Index count = one_memory ? 1 : std::ssize(state.workers);
   shards.reserve(static_cast<std::size_t>(count));
   Index first = 0;

@@ -32,6 +32,9 @@ enum class Path {
   Skipped,   // empty, or an outcome that the host writes
 };
 
+// Whether the access is Resident, unless there is no room for that.
+bool is_held_on_device(const Job& job, const Access& access);
+
 Range mapped_rows(const Access& access, const Access* guide, Range rows);
 
 // The rows of the parent that these rows of the call reach.
@@ -46,9 +49,10 @@ struct Operand {
   const Access* guide;  // or null
   Path path;
   Storage* storage;  // the Array's, or one that stands for resident user memory
-  // The first operand with the same data. It alone is staged, with the intents of both.
+  // The first operand with the same data. It alone is staged, with the needs of both.
   std::size_t original;
   Intent staged_intent;
+  Strides staged_strides;
 
   [[nodiscard]] Range reach(Range rows) const { return rows_reached(access, guide, rows); }
   [[nodiscard]] Footprint footprint(Range rows) const { return {access.region, reach(rows)}; }

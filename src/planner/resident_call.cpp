@@ -63,7 +63,7 @@ class ResidentCall {
     Placement* placement = job_.placements.data();
     for (const Access& access : job_.accesses) {
       Storage* storage = access.region.storage;
-      if (storage == nullptr || access.region.shape.size() == 0 || !locks_.try_to_hold(storage))
+      if (storage == nullptr || access.region.size() == 0 || !locks_.try_to_hold(storage))
         return false;
       if (access.reach == Reach::Outcome) outcome_ = &access;
       std::byte* base = storage->ready_base(memory_, queue_);
@@ -87,7 +87,7 @@ class ResidentCall {
     if (!all_ready_) prepare();
     if (outcome_ != nullptr) {
       const Region& region = outcome_->region;
-      piece_.outcome = region.storage->base_in(memory_) + region.start() * region.element_bytes;
+      piece_.outcome = region.storage->base_in(memory_) + region.offset;
     }
     Fence done;
     bool started = false;

@@ -11,6 +11,7 @@
 #include "checks/overlap.hpp"
 #include "cpu/threads.hpp"
 #include "planner/executor.hpp"
+#include "planner/repacking.hpp"
 #include "planner/steps.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/message.hpp"
@@ -37,7 +38,8 @@ const ExecutorState& gpu_state_for(Where where, const Job& job) {
 
 // Throws unless the job can run. Returns the executor's state in the GPU mode.
 TRINE_INLINE const ExecutorState* admit(Where where, Job& job) {
-  if (job.accesses.size() > 1) check_overlaps(job);
+  if (job.accesses.size() > 1 || job.has_strided_data) check_overlaps(job);
+  if (job.has_strided_data) keep_gaps(job);
   if (where.mode() != Mode::ParallelGpu) return nullptr;
   const ExecutorState& state = gpu_state_for(where, job);
   admit_beside_user_code(job, state);
@@ -70,6 +72,23 @@ TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState
                   run_and_wait);
 }
 
+TRINE_INLINE void run_admitted(Where where, Job& job, const ExecutorState* gpu) {
+  const Environment& settings = environment();
+  if (settings.trace || settings.compare != Compare::Off) {
+    dispatch_observed(where, job, gpu);
+  } else {
+    dispatch(where, job, gpu);
+  }
+}
+
+TRINE_NOINLINE void run_strided(Where where, Job& job, const ExecutorState* gpu) {
+  const auto in_mode = [&](Job& copy) { dispatch(where, copy, gpu); };
+  const auto on_host = [&](Job& copy) {
+    gpu != nullptr ? run_host_call(copy, gpu->threads) : in_mode(copy);
+  };
+  with_packed_copies(job, gpu != nullptr, on_host, in_mode, [&] { run_admitted(where, job, gpu); });
+}
+
 }  // namespace
 
 Interceptor* interceptor() { return current_interceptor; }
@@ -91,12 +110,11 @@ void run(Where where, Job& job) {
               : "make that call between replays");
   }
   const DefaultFloatEnvironment defaults;
-  const Environment& settings = environment();
   const ExecutorState* gpu = admit(where, job);
-  if (settings.trace || settings.compare != Compare::Off) {
-    dispatch_observed(where, job, gpu);
+  if (job.has_strided_data) {
+    run_strided(where, job, gpu);
   } else {
-    dispatch(where, job, gpu);
+    run_admitted(where, job, gpu);
   }
 }
 

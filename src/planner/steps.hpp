@@ -17,7 +17,8 @@ void admit_for_later(Where where, Job& job);
 
 // Refuses a call that would disturb the user's CUDA code, or a device_span or View that the
 // executor cannot reach. Orders the call after the work that may have produced a device_span.
-void admit_beside_user_code(const Job& job, const ExecutorState& state);
+// Finds out where the memory of an mdspan is.
+void admit_beside_user_code(Job& job, const ExecutorState& state);
 // For a CPU mode.
 [[noreturn]] void refuse_device_span(const Job& job, const Access& access);
 

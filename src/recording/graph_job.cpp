@@ -161,11 +161,10 @@ void GraphJob::with_step(std::size_t step, const Piece& whole, Piece& inner,
       const Access& access = job.accesses[i];
       const Region& region = access.region;
       std::byte* base = nullptr;
-      if (region.shape.size() > 0)
+      if (region.size() > 0)
         base = region.storage != nullptr ? base_of(region.storage, whole) : region.base;
       job.placements[i] = {base, rows_reached(access, job.guide_of(access), inner.rows)};
-      if (access.reach == Reach::Outcome)
-        inner.outcome = base + region.start() * region.element_bytes;
+      if (access.reach == Reach::Outcome) inner.outcome = base + region.offset;
     }
     use(job);
   });

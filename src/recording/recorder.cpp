@@ -6,6 +6,7 @@
 
 #include <trine/data/watch.hpp>
 
+#include "planner/repacking.hpp"
 #include "planner/steps.hpp"
 #include "recording/script.hpp"
 #include "runtime/message.hpp"
@@ -33,11 +34,13 @@ class Recorder final : public Interceptor {
             describe(CallName::of(job)));
     }
     for (const Access& access : job.accesses) {
-      if (access.region.shape.size() == 0) continue;
+      if (access.region.size() == 0) continue;
       if (access.region.storage == nullptr && !access.region.on_device) {
         why_no_graph_ = fmt::format("argument {} of {} is a host range", access.position, job.verb);
         continue;
       }
+      if (needs_packed_copy(job, access, true))
+        why_no_graph_ = fmt::format("argument {} of {} must be packed", access.position, job.verb);
       if (access.reach == Reach::Outcome && job.shape.size() == 0)
         why_no_graph_ = fmt::format("{} has no elements, so the host gives its result", job.verb);
       use(step.touches.emplace_back(Touch::of(job, access)));

@@ -130,7 +130,7 @@ void Recording::replay(Index times) const {
 
 Index Recording::replay_while_set(const detail::Region& go, Index limit) const {
   detail::refuse_while_recording("calls replay_while", "use replay(times) there");
-  if (go.shape.size() == 0)
+  if (go.size() == 0)
     detail::fail(ErrorCode::InvalidArgument, "replay_while: the Array to test has no elements");
   const detail::Region first = detail::region_of_bytes(go.storage, {0, go.element_bytes});
   return detail::checked_replay("replay_while", replayer_.get(), limit, &first);

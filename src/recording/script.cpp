@@ -44,7 +44,7 @@ void with_job(const SavedCall& call, Where where, FunctionRef<void(Job&)> use) {
 }
 
 Region region_of_bytes(Storage* storage, Range bytes) {
-  Region region = region_of_all<unsigned char>(Shape{bytes.size()});
+  Region region = region_of_all<unsigned char>(Shape{bytes.size()}.extents, 1);
   region.storage = storage;
   if (storage != nullptr) {
     region.offset = bytes.first;

@@ -14,7 +14,7 @@ class ZeroJob final : public Job {
   explicit ZeroJob(Storage* storage)
       : Job("zero"),
         access_(region_of_bytes(storage, {0, storage->bytes()}), Intent::Write, Reach::Own, 1) {
-    shape = access_.region.shape;
+    shape = access_.region.shape();
     accesses = {&access_, 1};
     placements = {&placement_, 1};
   }

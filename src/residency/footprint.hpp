@@ -2,104 +2,102 @@
 
 #include <vector>
 
+#include <trine/core/function_ref.hpp>
 #include <trine/data/region.hpp>
 
 #include "device/device.hpp"
 
 namespace trine::detail {
 
-// The bytes of a box, counted from its region's base: `planes` copies of some runs.
+// The bytes that are tracked and moved for some elements, counted from their region's base: a run,
+// repeated along a few axes. For strided data it may take in the bytes between the elements.
 class Footprint {
  public:
   Footprint() = default;
-  explicit Footprint(Range bytes)
-      : runs_{bytes.first, bytes.size()}, planes_(bytes.empty() ? 0 : 1) {}
+  explicit Footprint(Range bytes) : run_(bytes.empty() ? Range{} : bytes) {}
 
   // These rows of the region's parent, within the region on the other axes.
   TRINE_INLINE Footprint(const Region& region, Range rows) {
-    if (rows.empty() || region.shape.size() == 0) return;
-    planes_ = 1;
-    if (region.parent.rank == 1) {
-      runs_ = {(region.offset + rows.first) * region.element_bytes,
-               rows.size() * region.element_bytes};
-    } else {
-      set_box(region, rows);
+    if (rows.empty() || region.size() == 0) return;
+    if (!region.contiguous()) {
+      set_apart(region, rows);
+      return;
     }
+    Index row = region.element_bytes;
+    for (int axis = 1; axis < region.rank; ++axis) row *= region.axes[axis].extent;
+    const Index first = region.offset + (rows.first - region.rows().first) * row;
+    run_ = {first, first + rows.size() * row};
   }
 
   explicit Footprint(const Region& region) : Footprint(region, region.rows()) {}
 
-  [[nodiscard]] bool empty() const { return planes_ == 0; }
-  [[nodiscard]] Index bytes() const { return planes_ * runs_.total(); }
+  [[nodiscard]] bool empty() const { return run_.empty(); }
+  [[nodiscard]] Index bytes() const { return interval_count() * run_.size(); }
+  // Whether it has no byte but those of the elements.
+  [[nodiscard]] bool is_exact() const { return exact_; }
 
   [[nodiscard]] Range hull() const {
-    if (empty()) return {};
-    return {runs_.offset, runs_.hull().last + (planes_ - 1) * plane_stride_};
+    Range all = run_;
+    for (const Repeat& each : repeats_) all.last += (each.count - 1) * each.stride;
+    return all;
   }
 
   [[nodiscard]] Footprint shifted(Index bytes) const {
     Footprint result = *this;
-    result.runs_.offset += bytes;
+    result.run_ = {run_.first + bytes, run_.last + bytes};
     return result;
   }
 
-  [[nodiscard]] Index interval_count() const { return planes_ * runs_.count; }
+  [[nodiscard]] Index interval_count() const {
+    Index count = empty() ? 0 : 1;
+    for (const Repeat& each : repeats_) count *= each.count;
+    return count;
+  }
 
   // Intervals ascend with their number.
   [[nodiscard]] Range interval(Index number) const {
-    const Index first =
-        runs_.offset + number / runs_.count * plane_stride_ + number % runs_.count * runs_.stride;
-    return {first, first + runs_.bytes};
+    Index shift = 0;
+    for (const Repeat& each : repeats_) {
+      shift += number % each.count * each.stride;
+      number /= each.count;
+    }
+    return {run_.first + shift, run_.last + shift};
   }
 
-  [[nodiscard]] bool intersects(const Footprint& other) const {
-    if (intersection(hull(), other.hull()).empty()) return false;
-    if (interval_count() == 1 && other.interval_count() == 1) return true;
-    for (Index i = 0, j = 0; i < interval_count() && j < other.interval_count();) {
-      if (!intersection(interval(i), other.interval(j)).empty()) return true;
-      ++(interval(i).last <= other.interval(j).last ? i : j);
-    }
-    return false;
-  }
+  [[nodiscard]] bool intersects(const Footprint& other) const;
 
   // May be false where one box lies in another.
   [[nodiscard]] bool surely_covers(const Footprint& other) const {
-    return *this == other || (bytes() == hull().size() && hull().contains(other.hull()));
+    return *this == other || (repeats_.empty() && run_.contains(other.hull()));
   }
 
-  [[nodiscard]] std::vector<Runs> runs() const {
-    std::vector<Runs> result;
-    for (Index plane = 0; plane < planes_; ++plane) {
-      result.push_back(runs_);
-      result.back().offset += plane * plane_stride_;
-    }
-    return result;
-  }
+  [[nodiscard]] std::vector<Runs> runs() const;
 
-  friend bool operator==(const Footprint&, const Footprint&) = default;
+  friend bool operator==(const Footprint& a, const Footprint& b) {
+    return a.run_ == b.run_ && a.repeats_ == b.repeats_;
+  }
 
  private:
-  void set_box(const Region& region, Range rows) {
-    const Index line = region.parent.extent(2) * region.element_bytes;
-    const Index row = region.parent.extent(1) * line;
-    const Index first =
-        region.start() * region.element_bytes + (rows.first - region.origin[0]) * row;
-    const Index width = region.shape.extent(2) * region.element_bytes;
-    const Index lines = region.shape.extent(1);
-    if (region.contiguous()) {
-      runs_ = {first, rows.size() * row};
-    } else if (width == line) {
-      runs_ = {first, lines * line, row, rows.size()};
-    } else {
-      runs_ = {first, width, line, lines};
-      planes_ = rows.size();
-      plane_stride_ = row;
-    }
-  }
+  struct Repeat {
+    Index count;
+    Index stride;  // more than all before it reach
+    friend bool operator==(const Repeat&, const Repeat&) = default;
+  };
 
-  Runs runs_;
-  Index planes_ = 0;
-  Index plane_stride_ = 0;
+  void set_apart(const Region& region, Range rows);
+
+  Range run_;
+  std::vector<Repeat> repeats_;  // innermost first
+  bool exact_ = true;
 };
+
+// Visits the bytes of the elements and no others, in no promised order.
+void for_each_run(const Layout& layout, FunctionRef<void(const Runs&)> visit);
+
+// A layout of these rows of the parent alone.
+inline Layout only_rows(Layout layout, Range rows) {
+  layout.select(0, rows);
+  return layout;
+}
 
 }  // namespace trine::detail

@@ -7,6 +7,7 @@
 #include <trine/data/watch.hpp>
 #include <trine/launch/packing.hpp>
 
+#include "cpu/copy.hpp"
 #include "cpu/threads.hpp"
 #include "residency/storage.hpp"
 #include "runtime/message.hpp"
@@ -75,12 +76,8 @@ void copy_to_host(const Region& region, void* destination) {
     region.storage->fetch(footprint, "it is copied to a new Array", threads_already_started());
     base = region.storage->host();
   }
-  auto* next = static_cast<std::byte*>(destination);
-  for (Index i = 0; i < footprint.interval_count(); ++i) {
-    const Range interval = footprint.interval(i);
-    std::memcpy(next, base + interval.first, static_cast<std::size_t>(interval.size()));
-    next += interval.size();
-  }
+  copy_elements(static_cast<std::byte*>(destination), region.packed(Strides::Nested), base, region,
+                1);
 }
 
 }  // namespace trine::detail

@@ -93,11 +93,10 @@ std::string describe(const Fault& fault) {
 
 void throw_fault(const Fault& fault) { throw FaultError(fault); }
 
-void throw_shape_mismatch(const char* verb, const DeclaredShape& first,
-                          const DeclaredShape& second) {
-  raise(ErrorCode::ShapeMismatch, "{}: {} has shape {}, but {} has shape {}", verb,
-        describe_argument(second.position, second.storage), describe(second.shape),
-        describe_argument(first.position, first.storage), describe(first.shape));
+void Declaration::refuse_shape(const Shape& shape, const Storage* storage) const {
+  raise(ErrorCode::ShapeMismatch, "{}: {} has shape {}, but {} has shape {}", verb_,
+        describe_argument(position_, storage), describe(shape),
+        describe_argument(first_position_, first_storage_), describe(shape_));
 }
 
 void throw_no_elements(const char* verb) {

@@ -289,7 +289,8 @@ TEST_MODES("positions beyond 2^32 are written" * doctest::test_suite("long")) {
 namespace abilities {
 using namespace trine::detail;
 using Output = ElementCursor<float, 2, Intent::Write>;
-static_assert(StoringCursor<Output> && AddressCursor<Output> && PitchedCursor<Output>);
+static_assert(StoringCursor<Output> && AddressCursor<Output> && SurveyedCursor<Output>);
+static_assert(SurveyedCursor<WindowCursor<float, 2>>);
 static_assert(EdgeCursor<WindowCursor<float, 2>> && AddressCursor<WindowCursor<float, 2>>);
 static_assert(CheckingCursor<CursorPack<Output, RaggedCursor<float, int, Intent::Read>>>);
 static_assert(!EdgeCursor<CursorPack<Output>> && !CheckingCursor<CursorPack<Output>>);

@@ -105,11 +105,9 @@ std::byte* new_block(Index bytes) {
 // The bytes that one access of a piece reached at some moment.
 class Snapshot {
  public:
-  Snapshot(const Access& access, const Placement& placement)
-      : base_(placement.base),
-        footprint_(placement.base != nullptr ? Footprint(access.region, placement.rows)
-                                             : Footprint()),
-        bytes_(static_cast<std::size_t>(footprint_.bytes())) {
+  Snapshot(const Access& access, const Placement& placement) : base_(placement.base) {
+    if (base_ != nullptr) layout_ = only_rows(placement.layout_of(access), placement.rows);
+    for_each_run(layout_, [&](const Runs& runs) { bytes_.resize(bytes_.size() + runs.total()); });
     visit([](std::byte* live, std::byte* kept, Index size) { std::copy_n(live, size, kept); });
   }
 
@@ -128,14 +126,15 @@ class Snapshot {
  private:
   template <class Visit>
   void visit(const Visit& visitor) {
-    for (Index i = 0; i < footprint_.interval_count(); ++i) {
-      const Range interval = footprint_.interval(i);
-      visitor(base_ + interval.first, bytes_.data() + i * interval.size(), interval.size());
-    }
+    std::byte* kept = bytes_.data();
+    for_each_run(layout_, [&](const Runs& runs) {
+      for (Index i = 0; i < runs.count; ++i, kept += runs.bytes)
+        visitor(base_ + runs.offset + i * runs.stride, kept, runs.bytes);
+    });
   }
 
   std::byte* base_;
-  Footprint footprint_;
+  Layout layout_;
   std::vector<std::byte> bytes_;
 };
 

@@ -9,10 +9,10 @@
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-// The elements of x in row-major order: where they are, or in `room` if x is a narrower box.
-template <class T, int Rank>
-Region dense(Where where, const Part<const T, Rank>& x, Array<T>& room) {
-  if constexpr (Rank > 1) {
+// The elements of x in row-major order: where they are, or in `room` if they have gaps.
+template <class T, int Rank, bool Strided>
+Region dense(Where where, const Part<const T, Rank, Strided>& x, Array<T>& room) {
+  if constexpr (Rank > 1 || Strided) {
     if (!x.region.contiguous()) {
       room = Array<T>(x.size());
       trine::copy(where, x,
@@ -22,6 +22,11 @@ Region dense(Where where, const Part<const T, Rank>& x, Array<T>& room) {
     }
   }
   return Rank == 1 ? x.region : detail::reshape_region(x.region, Shape{x.size()});
+}
+
+template <Data X>
+Part<const ValueOf<X>, PartOf<X>::rank, PartOf<X>::strided> read_only_part(X& x) {
+  return {detail::as_part(x).region};
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

@@ -35,32 +35,34 @@ struct CountFrom {
 
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-template <detail::Place W, class Value, class T, int Rank, detail::Intent intent>
-void fill(const W& where, const Value& value, const detail::Elements<T, Rank, intent>& y) {
+template <detail::Place W, class Value, detail::Output Y>
+void fill(const W& where, const Value& value, const Y& y) {
+  using T = typename Y::Element;
   detail::run_loop(where, "fill", detail::Assign{}, detail::Value<T>{{}, detail::convert<T>(value)},
                    y);
 }
 
 // Converts each element as static_cast does.
-template <detail::Place W, detail::Data X, class T, int Rank, detail::Intent intent>
-void copy(const W& where, X&& x, const detail::Elements<T, Rank, intent>& y) {
+template <detail::Place W, detail::Data X, detail::Output Y>
+void copy(const W& where, X&& x, const Y& y) {
   detail::run_loop(where, "copy", detail::Assign{}, detail::input(x), y);
 }
 
 // Each element becomes `first` plus its row-major position.
-template <detail::Place W, class First, class T, int Rank, detail::Intent intent>
-void iota(const W& where, First first, const detail::Elements<T, Rank, intent>& y) {
+template <detail::Place W, class First, detail::Output Y>
+void iota(const W& where, First first, const Y& y) {
+  using T = typename Y::Element;
   static_assert(detail::Number<T> && detail::Number<First>,
                 "Trine: iota counts in an integer or floating-point type");
   static_assert(detail::Integer<First> || !detail::Integer<T>,
                 "Trine: iota into integers must start from an integer");
   using Count = detail::CountFrom<T>;
   detail::run_loop(where, "iota", Count{detail::convert<typename Count::Wide>(first)}, y,
-                   detail::RowMajorPosition<Rank>{});
+                   detail::RowMajorPosition<Y::rank>{});
 }
 
-template <detail::Place W, class T, int Rank, detail::Intent intent>
-void iota(const W& where, const detail::Elements<T, Rank, intent>& y) {
+template <detail::Place W, detail::Output Y>
+void iota(const W& where, const Y& y) {
   trine::iota(where, 0, y);
 }
 

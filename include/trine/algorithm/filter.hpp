@@ -112,7 +112,7 @@ template <detail::Data X>
   using T = detail::ValueOf<X>;
   if constexpr (detail::keys_are_sound<X>()) {
     const detail::Boundaries<T, detail::Side::Before> input{{}, detail::as_part(x).region};
-    return detail::select<T>(where, "unique", detail::IsBoundary{}, input, input.region.shape);
+    return detail::select<T>(where, "unique", detail::IsBoundary{}, input, input.region.shape());
   } else {
     return {};
   }

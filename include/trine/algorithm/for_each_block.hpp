@@ -46,13 +46,14 @@ consteval bool block_call_is_sound() {
     constexpr bool plain = std::is_trivially_copyable_v<Shared> &&
                            std::default_initializable<Shared> && alignof(Shared) <= 128;
     static_assert(sized, "Trine: a block has from 1 to 1,024 threads");
+    static_assert(block.rank <= max_block_rank, "Trine: a block has at most 3 axes");
     static_assert(shaped,
                   "Trine: the call needs a shape with as many axes as the block; pass data or "
                   "indices(...) of that rank");
     static_assert(plain,
                   "Trine: Shared must be trivially copyable, default constructible, and aligned "
                   "to 128 bytes at most");
-    if constexpr (sized && shaped && plain) {
+    if constexpr (sized && shaped && plain && block.rank <= max_block_rank) {
       constexpr bool fits = detail::takes_block<Routine>(GivenBy<typename Pack::Cursors>{});
       if constexpr (!fits) {
         using Threads = ThreadBlock<ThreadsOf<Routine>>;

@@ -34,14 +34,13 @@ void count_in_bins(Where where, const ExactBins& bins, const Elements<const T, 1
   detail::submit(where, job, detail::count_in_bins<T>, bins, values, counts);
 }
 
-template <class T, int Rank>
+template <class T, int Rank, bool Strided>
 Array<std::int64_t> run_histogram(Where where, const ExactBins& bins,
-                                  const Elements<const T, Rank>& x) {
+                                  const Part<const T, Rank, Strided>& x) {
   using Counted = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
   Array<std::int64_t> counts(bins.count);
   Array<T> room;
-  const Elements<const Counted, 1> values{
-      {}, detail::dense(where, Part<const T, Rank>{x.region}, room)};
+  const Elements<const Counted, 1> values{{}, detail::dense(where, x, room)};
   const Outcome<std::int64_t> outcome{{}, as_part(counts).region};
   detail::count_in_bins(where, bins, values, outcome);
   return counts;
@@ -60,7 +59,7 @@ Array<std::int64_t> histogram(const W& where, const Bins<Low, High>& bins, X&& x
   using detail::Bound;
   return detail::run_histogram(
       where, detail::ExactBins(bins.count, Bound::of(bins.low), Bound::of(bins.high)),
-      detail::input(x));
+      detail::read_only_part(x));
 }
 
 }  // namespace TRINE_COMPILER_NAMESPACE

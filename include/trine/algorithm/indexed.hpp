@@ -84,9 +84,8 @@ struct LowerBound {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
 // y[i] = source[indices[i]].
-template <detail::Data Indices, class Source, class T, int Rank, detail::Intent intent>
-void gather(Where where, Indices&& indices, Source&& source,
-            const detail::Elements<T, Rank, intent>& y) {
+template <detail::Data Indices, class Source, detail::Output Y>
+void gather(Where where, Indices&& indices, Source&& source, const Y& y) {
   static_assert(detail::Integer<detail::ValueOf<Indices>>, "Trine: indices must be integers");
   detail::run_loop(where, "gather", detail::Gather{}, detail::input(indices), detail::table(source),
                    y, detail::Guarded{{}, "the source of gather"});
@@ -107,7 +106,7 @@ void scatter(Where where, Values&& values, Indices&& indices, const Kind<T, Rank
   } else {
     // Racing stores could mix the members of two values, so their positions race instead.
     const detail::RowMajorPosition<detail::PartOf<Indices>::rank> position;
-    Array<Index> winners(y.region.shape.size(), "scatter's positions");
+    Array<Index> winners(y.region.size(), "scatter's positions");
     detail::run_loop(where, "scatter", detail::Scatter{}, position, detail::input(indices),
                      inout(whole(winners)), guard);
     detail::run_loop(where, "scatter", detail::ScatterWinners{}, detail::input(values),
@@ -122,7 +121,7 @@ void lower_bound(Where where, const Compare& compare, Sorted&& sorted, Needles&&
                  const detail::Elements<IndexType, Rank, intent>& positions) {
   static_assert(detail::Integer<IndexType>, "Trine: positions must be integers");
   const auto all = detail::table(sorted);
-  if (Less{}((std::numeric_limits<IndexType>::max)(), all.region.shape.size())) {
+  if (Less{}((std::numeric_limits<IndexType>::max)(), all.region.size())) {
     detail::fail(ErrorCode::InvalidArgument,
                  "lower_bound: the positions' type cannot hold the number of sorted elements");
   }

@@ -26,6 +26,8 @@ namespace detail {
 
 template <class T>
 inline constexpr bool is_compound<Extremum<T>> = is_compound<T>;
+template <class T>
+inline constexpr bool has_bytewise_members<Extremum<T>> = Bytewise<T>;
 
 struct WithPosition {
   template <class T>
@@ -159,7 +161,11 @@ auto sum(const W& where, Inputs&&... inputs) {
   return detail::with_routine(
       [&]<class Value>(std::type_identity<Value> /*result*/, const auto&... call) {
         using T = typename detail::NumberTraits<Value>::Sum;
-        const T zero{};
+        // The default constructor of a type like Eigen's leaves it unset.
+        const T zero = [] {
+          if constexpr (std::is_trivially_copyable_v<T>) return T{};
+          if constexpr (!std::is_trivially_copyable_v<T>) return detail::zero_bytes<T>();
+        }();
         return detail::run_reduction(
             where, detail::Reduction<T, Plus>{"sum", {}, std::addressof(zero)}, call...);
       },

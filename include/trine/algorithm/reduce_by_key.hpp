@@ -32,7 +32,7 @@ Grouped<ValueOf<Keys>, T> reduce_segments(Where where, const Op& op, Keys& keys,
   } else if constexpr (keys_are_sound<Keys>() && is_line &&
                        operator_is_sound<Op, T, SequenceValue<Values>>()) {
     const Boundaries<Key, Side::After> ends{{}, detail::as_part(keys).region};
-    const Index size = ends.region.shape.size();
+    const Index size = ends.region.size();
     // The job gives the key after each group, so the keys are written one place on.
     Array<Key> next_keys = detail::unwritten_array<Key>(size + 1);
     Array<T> results = detail::unwritten_array<T>(size);

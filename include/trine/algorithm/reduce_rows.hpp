@@ -89,19 +89,23 @@ void reduce_strips(Where where, const Reduction<T, Op>& reduction, const Strips<
   if (!is_root) detail::reduce_strips(where, reduction, Strips<T>{{}, nodes, strips.axis}, y);
 }
 
-// `x` holds data of this shape densely, and `y` is dense.
+// `x` holds data of this shape densely, and `y` is dense or has rank 1.
 template <class Element, class T, class Op>
 void reduce_dense_axis(Where where, const Reduction<T, Op>& reduction, int axis, const Shape& shape,
                        const Region& x, const Region& y) {
   const Index size = shape.extent(axis);
-  const Index groups = y.shape.size();
-  if (axis == shape.rank - 1 || size == 0) {
+  const Index groups = y.size();
+  Index inner = 1;
+  for (int later = axis + 1; later < shape.rank; ++later) inner *= shape.extent(later);
+  if (inner == 1 || size == 0 || groups == 0) {
     detail::run_reduce_rows(where, reduction,
                             Rows<const Element, 2>{{}, reshape_region(x, {groups, size})},
                             Elements<T, 1, Intent::Write>{{}, reshape_region(y, {groups})});
   } else {
-    const Shape lines = axis == 0 ? Shape{size, 1, groups} : shape;
-    detail::reduce_strips(where, reduction, Strips<Element>{{}, reshape_region(x, lines), axis}, y);
+    const bool is_first = groups == inner;
+    const Shape lines = is_first ? Shape{size, 1, inner} : Shape{groups / inner, size, inner};
+    detail::reduce_strips(where, reduction,
+                          Strips<Element>{{}, reshape_region(x, lines), is_first ? 0 : 1}, y);
   }
 }
 
@@ -124,7 +128,7 @@ void reduce_each_line(Where where, const Op& op, const T& identity, int axis, X&
   static_assert(PartOf<X>::rank == Rank + 1,
                 "Trine: the result of reduce_axis has one axis fewer than its input");
   if constexpr (detail::operator_is_sound<Op, T, Element>()) {
-    const Part<const Element, Rank + 1> all{detail::as_part(x).region};
+    const auto all = detail::read_only_part(x);
     detail::check_axis(axis, all.region, y.region);
     const A& initial = detail::converted<A>(identity);
     Array<Element> input_room;
@@ -133,11 +137,11 @@ void reduce_each_line(Where where, const Op& op, const T& identity, int axis, X&
           where, Reduction<A, Op>{"reduce_axis", op, std::addressof(initial)}, axis, all.shape(),
           detail::dense(where, all, input_room), result);
     };
-    if (std::is_same_v<A, Y> && y.region.contiguous()) {
+    if (std::is_same_v<A, Y> && (Rank == 1 || y.region.contiguous())) {
       reduce_into(y.region);
     } else if constexpr (!std::is_same_v<A, Y> || Rank > 1) {
-      Array<A> room(y.region.shape.size());
-      const Region result = detail::reshape_region(detail::as_part(room).region, y.region.shape);
+      Array<A> room(y.region.size());
+      const Region result = detail::reshape_region(detail::as_part(room).region, y.region.shape());
       reduce_into(result);
       trine::copy(where, Part<const A, Rank>{result}, y);
     }

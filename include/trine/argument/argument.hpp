@@ -30,20 +30,12 @@ struct ArgumentBase {
 template <class X>
 concept Argument = std::derived_from<std::remove_cvref_t<X>, ArgumentBase>;
 
-// An argument's shape, with what a message says about it.
-struct DeclaredShape {
-  Shape shape;
-  const Storage* storage = nullptr;
-  int position = 0;
-};
-
-[[noreturn]] void throw_shape_mismatch(const char* verb, const DeclaredShape& first,
-                                       const DeclaredShape& second);
-
 // Collects what the arguments of one call declare.
 class Declaration {
  public:
-  Declaration(const char* verb, Access* accesses) : verb_(verb), accesses_(accesses) {}
+  // Sets the shape, which must be a default one, to the call's.
+  Declaration(const char* verb, Access* accesses, Shape& shape)
+      : verb_(verb), accesses_(accesses), shape_(shape) {}
 
   template <Argument A>
   void argument(const A& argument) {
@@ -53,16 +45,24 @@ class Declaration {
 
   // The first shape is the call's, and every other must equal it.
   void shape(const Shape& shape, const Storage* storage = nullptr) {
-    if (call_.position == 0) {
-      call_.shape = copy_by_field(shape);
-      call_.storage = storage;
-      call_.position = position_;
-    } else if (!(shape == call_.shape)) {
-      throw_shape_mismatch(verb_, call_, {shape, storage, position_});
+    if (takes_first_shape(shape.rank, storage)) {
+      for (int axis = 0; axis < shape.rank; ++axis) shape_.extents[axis] = shape.extent(axis);
+    } else if (!(shape == shape_)) {
+      refuse_shape(shape, storage);
+    }
+  }
+
+  TRINE_INLINE void shape(const Region& region) {
+    if (takes_first_shape(region.rank, region.storage)) {
+      for (int axis = 0; axis < region.rank; ++axis)
+        shape_.extents[axis] = region.axes[axis].extent;
+    } else if (!region.has_shape(shape_)) {
+      refuse_shape(region.shape(), region.storage);
     }
   }
 
   Access& access(const Region& region, Intent intent, Reach reach) {
+    has_strided_data_ = has_strided_data_ || region.strided;
     return *::new (accesses_ + count_++) Access(region, intent, reach, position_);
   }
 
@@ -72,16 +72,30 @@ class Declaration {
   // The argument needs Binder::fault() even in a build that is not checked.
   void may_fault() { may_fault_ = true; }
 
-  [[nodiscard]] const Shape& call_shape() const { return call_.shape; }
   [[nodiscard]] bool call_may_fault() const { return may_fault_; }
+  [[nodiscard]] bool has_strided_data() const { return has_strided_data_; }
 
  private:
+  TRINE_INLINE bool takes_first_shape(int rank, const Storage* storage) {
+    if (first_position_ != 0) return false;
+    shape_.rank = rank;
+    first_storage_ = storage;
+    first_position_ = position_;
+    return true;
+  }
+
+  [[noreturn]] void refuse_shape(const Shape& shape, const Storage* storage) const;
+
   const char* verb_;
   Access* accesses_;
+  Shape& shape_;
+  // Of the argument that gave the shape.
+  const Storage* first_storage_ = nullptr;
+  int first_position_ = 0;
   int count_ = 0;
   int position_ = 0;
   bool may_fault_ = checked_build;
-  DeclaredShape call_;
+  bool has_strided_data_ = false;
 };
 
 // One access, as one piece of the call sees it.
@@ -90,11 +104,18 @@ struct Binding {
   const Placement& placement;
   Fault* fault;
 
+  [[nodiscard]] TRINE_INLINE const Layout& layout() const { return placement.layout_of(access); }
+
   // The address of the region's first element. Only the placement's rows may be touched.
   template <class T>
   [[nodiscard]] T* data() const {
-    const Region& region = access.region;
-    return reinterpret_cast<T*>(placement.base + region.start() * region.element_bytes);
+    return reinterpret_cast<T*>(placement.base + layout().offset);
+  }
+
+  // In elements, for data that has Strides::Lines.
+  template <class T>
+  [[nodiscard]] TRINE_INLINE Index stride(int axis) const {
+    return layout().axes[axis].stride / bytes_of<T>;
   }
 
   [[nodiscard]] DebugGuard debug_guard() const {
@@ -102,9 +123,17 @@ struct Binding {
     return {};
   }
 
+  // Of the first element on the axes that come before the last `Rank`.
   template <class T, int Rank>
   [[nodiscard]] View<T, Rank> view() const {
-    return {data<T>(), access.region.shape, access.region.parent, debug_guard()};
+    const int skipped = layout().rank - Rank;
+    Index extents[Rank];
+    Index strides[Rank];
+    for (int axis = 0; axis < Rank; ++axis) {
+      extents[axis] = layout().axes[skipped + axis].extent;
+      strides[axis] = stride<T>(skipped + axis);
+    }
+    return ViewAccess::make<Rank>(data<T>(), extents, strides, debug_guard());
   }
 };
 

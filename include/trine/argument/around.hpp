@@ -1,14 +1,14 @@
 // The argument kind around(x, radius, edge): a read-only window on each element's neighbours.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <concepts>
+#include <initializer_list>
 #include <memory>
 #include <type_traits>
 
 #include <trine/argument/argument.hpp>
 #include <trine/core/edge.hpp>
+#include <trine/core/uninitialised.hpp>
 #include <trine/data/part.hpp>
 
 namespace trine {
@@ -28,7 +28,7 @@ struct Stencil {
 
   Region region;
   Index radius[max_rank] = {};
-  EdgeRule rule = EdgeRule::Clamp;
+  EdgeRule rules[max_rank] = {};
   const Halo* halo = nullptr;
 
   void declare(Declaration& declaration) const;
@@ -43,30 +43,31 @@ struct Neighbourhood : DebugGuard {
   const T* before;
   const T* after;
   Index extents[Rank];
+  Index strides[Rank];  // in elements; the last is not read
   Index origin[Rank];
   Index radius[Rank];
   EdgeMap edge_maps[Rank];
-  bool has_constant;
-  T constant;
+  bool has_constant[Rank];
+  Uninitialised<T, Rank> constants;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE const T* address(const T* rows,
                                                        const Index (&at)[Rank]) const {
-    Index offset = at[0];
-    if constexpr (Rank > 1) offset = offset * extents[1] + at[1];
-    if constexpr (Rank > 2) offset = offset * extents[2] + at[2];
-    return rows + offset;
+    Index offset = 0;
+    TRINE_EACH_AXIS
+    for (int axis = 0; axis + 1 < Rank; ++axis) offset += at[axis] * strides[axis];
+    return rows + (offset + at[Rank - 1]);
   }
 
   // `at` is `offsets` away from the centre. A constant offset leaves selections that a loop can
-  // hoist. Sets `outside` if the edge rule applies.
+  // hoist. Sets `constant` for each axis whose constant applies. The last of them counts.
   [[nodiscard]] TRINE_HD TRINE_INLINE const T* address_near_edge(Index (&at)[Rank],
                                                                  const Index (&offsets)[Rank],
-                                                                 const Position& centre,
-                                                                 bool& outside) const {
+                                                                 const Position<Rank>& centre,
+                                                                 bool (&constant)[Rank]) const {
     const T* rows = data;
-    TRINE_UNROLL
+    TRINE_EACH_AXIS
     for (int axis = 0; axis < Rank; ++axis) {
-      if (offsets[axis] == 0 || (axis + 1 < Rank ? centre.inner_line : centre.inner_column))
+      if (offsets[axis] == 0 || (axis + 1 < Rank ? axis < centre.inner_axes : centre.inner_column))
         continue;
       const EdgeMap& map = edge_maps[axis];
       const Index offset = map.shortened(offsets[axis]);
@@ -74,7 +75,7 @@ struct Neighbourhood : DebugGuard {
       const bool beyond = offset < 0 ? index < map.all.first : index >= map.all.last;
       const Index mapped = (offset < 0 ? map.low : map.high) + map.slope * index;
       at[axis] = beyond ? mapped : index;
-      outside |= beyond;
+      constant[axis] = beyond & has_constant[axis];
       if (axis == 0) {
         rows = at[0] < 0 ? before : rows;
         rows = at[0] >= extents[0] ? after : rows;
@@ -85,10 +86,22 @@ struct Neighbourhood : DebugGuard {
 
   [[nodiscard]] TRINE_HD TRINE_INLINE T read_near_edge(Index (&at)[Rank],
                                                        const Index (&offsets)[Rank],
-                                                       const Position& centre) const {
-    bool outside = false;
-    const T value = *address_near_edge(at, offsets, centre, outside);
-    return (outside & has_constant) ? constant : value;
+                                                       const Position<Rank>& centre) const {
+    bool constant[Rank] = {};
+    const T value = *address_near_edge(at, offsets, centre, constant);
+    return unless_constant<Rank - 1>(value, constant);
+  }
+
+  template <int Axis>
+  [[nodiscard]] TRINE_HD TRINE_INLINE T unless_constant(const T value,
+                                                        const bool (&constant)[Rank]) const {
+    if constexpr (Axis < 0) {
+      return value;
+    } else {
+      const T inner = unless_constant<Axis - 1>(value, constant);
+      const T own = constants.values[Axis];
+      return constant[Axis] ? own : inner;
+    }
   }
 };
 
@@ -109,12 +122,12 @@ class Window {
   TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
     const Index offsets[] = {static_cast<Index>(given)...};
     Index at[Rank];
-    TRINE_UNROLL
+    TRINE_EACH_AXIS
     for (int axis = 0; axis < Rank; ++axis) {
       if (detail::checked_build &&
           (offsets[axis] < -radius(axis) || offsets[axis] > radius(axis))) {
         source_->report(detail::FaultKind::Radius, offsets[axis], radius(axis));
-        return source_->constant;
+        return source_->constants.values[0];
       }
       at[axis] = source_->origin[axis] + centre_.at[axis] + offsets[axis];
     }
@@ -128,45 +141,54 @@ class Window {
   friend struct detail::WindowCursor<T, Rank>;
 
   TRINE_HD TRINE_INLINE Window(const detail::Neighbourhood<T, Rank>& source,
-                               const detail::Position& centre)
+                               const detail::Position<Rank>& centre)
       : source_(std::addressof(source)), centre_(centre) {}
 
   const detail::Neighbourhood<T, Rank>* source_;
-  detail::Position centre_;
+  detail::Position<Rank> centre_;
 };
 
 namespace detail {
 
 template <class T, int Rank>
 struct WindowCursor : CursorBase {
-  static constexpr AccessPattern pattern{.streams = any_streams, .flattens = Rank == 1};
+  static constexpr AccessPattern pattern{.streams = any_streams, .reorders = false};
   using Item = Window<T, Rank>;
 
   Neighbourhood<T, Rank> source;
 
-  void narrow(Box& interior) const {
+  // A line ends before an axis along which the window reaches.
+  void survey(Survey& survey) const {
+    survey.note_strides(source.strides, 1, Rank);
+    for (int axis = survey.line_axis + 1; axis < Rank; ++axis) {
+      if (source.radius[axis] > 0) survey.line_axis = axis;
+    }
+  }
+
+  void narrow(Range* interior) const {
     for (int axis = 0; axis < Rank; ++axis) {
       const Index radius = source.radius[axis];
       const Index origin = source.origin[axis];
-      interior.axes[axis] = detail::intersection(
-          interior.axes[axis], {radius - origin, source.extents[axis] - radius - origin});
+      interior[axis] = detail::intersection(
+          interior[axis], {radius - origin, source.extents[axis] - radius - origin});
     }
   }
 
   TRINE_ONE_SIDED
   template <AddressUse use, class Visit>
-  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+  TRINE_HD TRINE_INLINE void visit_address(const AnyPosition auto& position,
+                                           const Visit& visit) const {
     if constexpr (use == AddressUse::Leading) {
       Index at[Rank];
-      TRINE_UNROLL
+      TRINE_EACH_AXIS
       for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
       at[0] = detail::lesser(at[0] + source.radius[0], source.extents[0] - 1);
       visit(source.address(source.data, at));
     }
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
-    return {source, position};
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
+    return {source, detail::with_rank<Rank>(position)};
   }
 };
 
@@ -177,7 +199,7 @@ struct Around : ArgumentBase {
   static constexpr int access_count = Stencil::access_count;
 
   Stencil stencil;
-  T constant;
+  Uninitialised<T, Rank> constants;
 
   void declare(Declaration& declaration) const { stencil.declare(declaration); }
 
@@ -185,31 +207,38 @@ struct Around : ArgumentBase {
     const Binding main = binder.next();
     const Binding before = binder.next();
     const Binding after = binder.next();
-    const Shape& parent = stencil.region.parent;
+    const Axis* axes = stencil.region.axes;
+    // Where a row of an access's parent would start.
     const auto row_address = [&](const Binding& binding, Index row) -> const T* {
       if (binding.placement.base == nullptr) return nullptr;  // the piece reaches none of it
-      const Index element =
-          binding.access.region.offset + row * parent.extent(1) * parent.extent(2);
-      return reinterpret_cast<const T*>(binding.placement.base + element * bytes_of<T>);
+      Index offset = row * (Rank > 1 ? binding.stride<T>(0) : 1);
+      for (int axis = 0; axis < Rank; ++axis) {
+        offset -=
+            binding.layout().axes[axis].origin * (axis + 1 < Rank ? binding.stride<T>(axis) : 1);
+      }
+      return binding.data<const T>() + offset;
     };
-    const bool has_ends = stencil.halo != nullptr || stencil.rule == EdgeRule::Wrap;
+    const bool has_ends = stencil.halo != nullptr || stencil.rules[0] == EdgeRule::Wrap;
     const T* data = row_address(main, 0);
     Neighbourhood<T, Rank> source{
         main.debug_guard(),
         data,
-        has_ends ? row_address(before, before.access.region.parent.extent(0)) : data,
-        has_ends ? row_address(after, -parent.extent(0)) : data,
+        has_ends ? row_address(before, before.access.region.axes[0].parent_extent) : data,
+        has_ends ? row_address(after, -axes[0].parent_extent) : data,
         {},
         {},
         {},
         {},
-        stencil.rule == EdgeRule::Constant,
-        constant};
+        {},
+        {},
+        constants};
     for (int axis = 0; axis < Rank; ++axis) {
-      source.extents[axis] = parent.extent(axis);
-      source.origin[axis] = stencil.region.origin[axis];
+      source.extents[axis] = axes[axis].parent_extent;
+      source.strides[axis] = main.stride<T>(axis);
+      source.origin[axis] = axes[axis].origin;
       source.radius[axis] = stencil.radius[axis];
       source.edge_maps[axis] = stencil.edge_map(axis);
+      source.has_constant[axis] = stencil.rules[axis] == EdgeRule::Constant;
     }
     return {{}, source};
   }
@@ -232,14 +261,36 @@ struct Radii {
   }
 };
 
-template <class T, int Rank>
-Around<std::remove_const_t<T>, Rank> make_around(const Part<T, Rank>& part,
-                                                 const Radii<Rank>& radii, EdgeRule rule,
-                                                 const std::remove_const_t<T>& constant) {
-  Around<std::remove_const_t<T>, Rank> result{{}, {part.region, {}, rule}, constant};
-  for (int axis = 0; axis < Rank; ++axis) result.stencil.radius[axis] = radii.values[axis];
+// The edge of one axis.
+template <class T>
+struct AxisEdge {
+  EdgeRule rule = EdgeRule::Constant;
+  T constant = detail::zero_bytes<T>();
+
+  AxisEdge(Edge::Rule given) : rule(static_cast<EdgeRule>(given)) {}
+  AxisEdge(Edge given) : AxisEdge(static_cast<Edge::Rule>(given)) {}
+  template <std::convertible_to<T> Value>
+  AxisEdge(const ConstantEdge<Value>& given) : constant(detail::convert<T>(given.value)) {}
+  // No other conversion, since braces may also hold the members of one constant.
+  template <class Value>
+    requires(std::same_as<Value, T> || (std::is_arithmetic_v<Value> && std::is_arithmetic_v<T>))
+  AxisEdge(const Value& value) : constant(detail::convert<T>(value)) {}
+};
+
+// `edges` has one for all axes, or one for each.
+template <Data X, class T = ValueOf<X>, int Rank = PartOf<X>::rank>
+Around<T, Rank> make_around(X& x, const Radii<Rank>& radii, const AxisEdge<T>* edges, int count) {
+  Around<T, Rank> result{{}, {detail::as_part(x).region}, {}};
+  for (int axis = 0; axis < Rank; ++axis) {
+    const AxisEdge<T>& edge = edges[count == 1 ? 0 : axis];
+    result.stencil.radius[axis] = radii.values[axis];
+    result.stencil.rules[axis] = edge.rule;
+    std::construct_at(result.constants.values + axis, edge.constant);
+  }
   return result;
 }
+
+[[noreturn]] void throw_edge_count(std::size_t count, int rank);
 
 }  // namespace detail
 
@@ -247,20 +298,15 @@ Around<std::remove_const_t<T>, Rank> make_around(const Part<T, Rank>& part,
 // parent's ends.
 template <detail::Data X>
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius, Edge edge) {
-  using T = detail::ValueOf<X>;
-  using detail::EdgeRule;
-  const EdgeRule rule = edge == Edge::Clamp  ? EdgeRule::Clamp
-                        : edge == Edge::Wrap ? EdgeRule::Wrap
-                                             : EdgeRule::Mirror;
-  return detail::make_around(detail::as_part(x), radius, rule,
-                             std::bit_cast<T>(std::array<unsigned char, sizeof(T)>{}));
+  const detail::AxisEdge<detail::ValueOf<X>> all(edge);
+  return detail::make_around(x, radius, &all, 1);
 }
 
 template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value>
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
             const detail::ConstantEdge<Value>& edge) {
-  return detail::make_around(detail::as_part(x), radius, detail::EdgeRule::Constant,
-                             detail::convert<detail::ValueOf<X>>(edge.value));
+  const detail::AxisEdge<detail::ValueOf<X>> all(edge);
+  return detail::make_around(x, radius, &all, 1);
 }
 
 // A bare value is Edge::constant(value).
@@ -268,6 +314,19 @@ template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value = detail
   requires(!std::convertible_to<Value, Edge>)
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius, const Value& value) {
   return trine::around(x, radius, Edge::constant(value));
+}
+
+// An edge for each axis. Beyond the ends of two axes that have constants, the later one's counts.
+template <detail::Data X>
+auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
+            std::initializer_list<detail::AxisEdge<detail::ValueOf<X>>> edges) {
+  using T = detail::ValueOf<X>;
+  constexpr int rank = detail::PartOf<X>::rank;
+  if constexpr (std::is_default_constructible_v<T>) {
+    if (edges.size() == 0) return trine::around(x, radius, Edge::constant(T{}));
+  }
+  if (edges.size() != 1 && edges.size() != rank) detail::throw_edge_count(edges.size(), rank);
+  return detail::make_around(x, radius, edges.begin(), static_cast<int>(edges.size()));
 }
 
 }  // namespace trine

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 
@@ -11,9 +12,18 @@
 namespace trine {
 namespace detail {
 
+// Of the last axis that has one set, or null.
+template <class T, int Rank>
+const T* last_constant(const Neighbourhood<T, Rank>& source, const bool (&constant)[Rank]) {
+  for (int axis = Rank - 1; axis >= 0; --axis) {
+    if (constant[axis]) return source.constants.values + axis;
+  }
+  return nullptr;
+}
+
 // Reads `count` neighbours along a line. Those that lie inside it are copied together.
 template <class T, int Rank>
-void read_along_line(const Neighbourhood<T, Rank>& source, const Position& centre,
+void read_along_line(const Neighbourhood<T, Rank>& source, const Position<Rank>& centre,
                      const Index (&offsets)[Rank], Index count, T* values) {
   constexpr int last = Rank - 1;
   const Index start = source.origin[last] + centre.at[last] + offsets[last];
@@ -25,12 +35,12 @@ void read_along_line(const Neighbourhood<T, Rank>& source, const Position& centr
     const Index inside =
         at[last] < 0 ? 0 : detail::lesser(count - k, source.extents[last] - at[last]);
     const Index size = greater(inside, Index{1});
-    Position position = centre;
+    Position<Rank> position = centre;
     position.inner_column = inside > 0;
-    bool outside = false;
+    bool outside[Rank] = {};
     const T* found = source.address_near_edge(at, offsets, position, outside);
-    if (outside && source.has_constant) {
-      for (Index i = 0; i < size; ++i) values[k + i] = source.constant;
+    if (const T* constant = detail::last_constant(source, outside)) {
+      for (Index i = 0; i < size; ++i) values[k + i] = *constant;
     } else if (size == 1) {
       values[k] = *found;
     } else {
@@ -43,19 +53,20 @@ void read_along_line(const Neighbourhood<T, Rank>& source, const Position& centr
 
 // Where the lanes' neighbours at these offsets lie side by side: in the data, or else in `room`.
 template <class T, int Rank, int N>
-TRINE_NOINLINE const T* find_near_edge(const Neighbourhood<T, Rank>& source, const LaneGroup& group,
-                                       const Index (&offsets)[Rank], T (&room)[N]) {
+TRINE_NOINLINE const T* find_near_edge(const Neighbourhood<T, Rank>& source,
+                                       const LaneGroup<Rank>& group, const Index (&offsets)[Rank],
+                                       T (&room)[N]) {
   Index at[Rank];
   for (int axis = 0; axis < Rank; ++axis)
     at[axis] = source.origin[axis] + group.first.at[axis] + offsets[axis];
   if (group.straight && at[Rank - 1] >= 0 && at[Rank - 1] + N <= source.extents[Rank - 1]) {
-    Position centre = group.first;
+    Position<Rank> centre = group.first;
     centre.inner_column = true;
-    bool outside = false;
+    bool outside[Rank] = {};
     const T* found = source.address_near_edge(at, offsets, centre, outside);
-    if (!outside || !source.has_constant) return found;
+    if (detail::last_constant(source, outside) == nullptr) return found;
   }
-  group.for_each_line([&](const Position& first, int lane, int count) {
+  group.for_each_line([&](const Position<Rank>& first, int lane, int count) {
     detail::read_along_line(source, first, offsets, count, room + lane);
   });
   group.fill_spare_lanes(room);
@@ -67,13 +78,14 @@ class LaneWindow {
  public:
   using value_type = lanes::Widened<T, N>;
 
-  TRINE_HD TRINE_INLINE LaneWindow(const WindowCursor<T, Rank>& cursor, const LaneGroup& group)
+  TRINE_HD TRINE_INLINE LaneWindow(const WindowCursor<T, Rank>& cursor,
+                                   const LaneGroup<Rank>& group)
       : cursor_(std::addressof(cursor)), group_(&group), interior_(group.first.interior) {
     const Neighbourhood<T, Rank>& source = cursor.source;
     Index at[Rank];
     for (int axis = 0; axis < Rank; ++axis) {
       at[axis] = source.origin[axis] + group.first.at[axis];
-      extents_[axis] = source.extents[axis];
+      strides_[axis] = axis + 1 < Rank ? source.strides[axis] : 1;
     }
     centre_ = source.address(source.data, at);
   }
@@ -88,7 +100,7 @@ class LaneWindow {
     if (interior_) [[likely]] {
       Index distance = 0;
       int axis = 0;
-      (void(distance = distance * extents_[axis++] + static_cast<Index>(given)), ...);
+      (void(distance += strides_[axis++] * static_cast<Index>(given)), ...);
       found = centre_ + distance;
     } else {
       const Index offsets[] = {static_cast<Index>(given)...};
@@ -112,7 +124,7 @@ class LaneWindow {
   TRINE_NOINLINE value_type read_each(const Offsets&... offsets) const {
     T room[N]{};
     const auto read = [&](const auto&... spread) {
-      group_->template for_each<Rank>([&](const Position& position, int lane) {
+      group_->for_each([&](const Position<Rank>& position, int lane) {
         room[lane] = cursor_->load(position)(spread[lane]...);
       });
     };
@@ -122,10 +134,10 @@ class LaneWindow {
   }
 
   const WindowCursor<T, Rank>* cursor_;
-  const LaneGroup* group_;
+  const LaneGroup<Rank>* group_;
   bool interior_;
   const T* centre_;
-  Index extents_[Rank];
+  Index strides_[Rank];
 };
 
 }  // namespace detail
@@ -142,8 +154,13 @@ template <class T, int OwnRank, int N, int Rank>
 struct detail::LaneForm<detail::WindowCursor<T, OwnRank>, N, Rank> {
   using Item = Window<lanes::Widened<T, N>, OwnRank>;
 
-  TRINE_INLINE static Item load(const WindowCursor<T, OwnRank>& cursor, const LaneGroup& group) {
-    return {cursor, group};
+  TRINE_INLINE static Item load(const WindowCursor<T, OwnRank>& cursor,
+                                const LaneGroup<Rank>& group) {
+    if constexpr (OwnRank == Rank) {
+      return {cursor, group};
+    } else {
+      std::abort();  // the shapes differ, so the call has been refused
+    }
   }
 
   template <int K>

@@ -26,12 +26,12 @@ struct BoundaryCursor : CursorBase {
   const Key* keys;
   Index end;  // the element whose boundary is an end
 
-  void narrow(Box& interior) const {
-    Range& range = interior.axes[0];
+  void narrow(Range* interior) const {
+    Range& range = interior[0];
     range = side == Side::Before ? Range{1, range.last} : Range{0, end};
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Key* own = keys + position.at[0];
     const bool is_end = !position.interior && position.at[0] == end;
     const Index step = is_end ? 0 : 1;
@@ -59,16 +59,16 @@ struct Boundaries : ArgumentBase {
   Region region;
 
   void declare(Declaration& declaration) const {
-    declaration.shape(region.shape, region.storage);
+    declaration.shape(region);
     declaration.access(region, Intent::Read, Reach::Mapped).rows_for = rows_for;
   }
 
   BoundaryCursor<Key, side> bind(Binder& binder) const {
-    return {{}, binder.next().data<Key>(), side == Side::Before ? 0 : region.shape.size() - 1};
+    return {{}, binder.next().data<Key>(), side == Side::Before ? 0 : region.size() - 1};
   }
 
   static Range rows_for(const Access& access, const Access* /*guide*/, Range piece) {
-    const Index start = access.region.origin[0];
+    const Index start = access.region.rows().first;
     return {start + piece.first - (side == Side::Before ? 1 : 0),
             start + piece.last + (side == Side::After ? 1 : 0)};
   }

@@ -25,7 +25,7 @@ TRINE_HD void poison(T& object) {
 
 // The routine works on a copy of a small element, so that it reads its inputs as they were before
 // it wrote anything, in every mode.
-template <class T, int Rank, Intent intent>
+template <class T, int Rank, Intent intent, bool Strided = false>
 struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
   static constexpr bool stores = copied && intent != Intent::Read;
@@ -35,28 +35,49 @@ struct ElementCursor : CursorBase {
       .written_streams = gives_output ? 1 : 0,
       .stores_compounds = gives_output && is_compound<T>,
       .reads_integer_structs = !gives_output && is_compound<T> && sizeof(T) >= 2 * sizeof(int) &&
-                               std::has_unique_object_representations_v<T>};
+                               std::has_unique_object_representations_v<T>,
+      .strided = Strided};
   using Element = ElementFor<T, intent>;
   using Item = std::conditional_t<copied, std::remove_const_t<T>, Element*>;
-  // In rank 1 the pitches are 1, and a narrow type halves what a kernel is sent.
-  using Pitch = std::conditional_t<Rank == 1, signed char, Index>;
+  // A contiguous line needs none, and a narrow type halves what a kernel is sent.
+  using Stride = std::conditional_t<Rank == 1 && !Strided, signed char, Index>;
+  static constexpr int last = Rank - 1;
 
   Element* data;
-  Pitch pitches[max_rank - 1];  // the parent's extents after the first
-  bool dense;
+  // In bytes if it is Strided. Otherwise in elements, and for all axes but the last.
+  Stride strides[Strided ? Rank : greater(last, 1)];
   bool in_place;
   bool prefilled;
 
-  [[nodiscard]] bool contiguous() const { return dense; }
-
-  [[nodiscard]] TRINE_HD TRINE_INLINE Element* address(const Position& position) const {
-    Index offset = position.at[0];
-    if constexpr (Rank > 1) offset = offset * pitches[0] + position.at[1];
-    if constexpr (Rank > 2) offset = offset * pitches[1] + position.at[2];
-    return data + offset;
+  [[nodiscard]] TRINE_HD TRINE_INLINE Index line_stride() const {
+    if constexpr (Strided) return strides[last];
+    return bytes_of<T>;
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  TRINE_INLINE void survey([[maybe_unused]] Survey& survey) const {
+    if constexpr (Rank > 1) survey.note_strides(strides, Strided ? line_stride() : 1, Rank);
+    if constexpr (Strided) survey.unit_strides &= line_stride() == bytes_of<T>;
+    if constexpr (Strided && Rank > 1) {
+      const Index across = greater(strides[last - 1], -strides[last - 1]);
+      survey.crosses |= survey.extents[last - 1] > 1 && across > 0 &&
+                        across < greater(line_stride(), -line_stride());
+    }
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Element* address(const AnyPosition auto& position) const {
+    Index offset = 0;
+    TRINE_EACH_AXIS
+    for (int axis = 0; axis < last; ++axis) offset += position.at[axis] * strides[axis];
+    if constexpr (Strided) {
+      return position.unit_strides
+                 ? detail::shifted(data, offset) + position.at[last]
+                 : detail::shifted(data, offset + position.at[last] * line_stride());
+    } else {
+      return data + (offset + position.at[last]);
+    }
+  }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     if constexpr (!copied) {
       return address(position);
     } else if constexpr (intent == Intent::Write && checked_build) {
@@ -80,7 +101,7 @@ struct ElementCursor : CursorBase {
     }
   }
 
-  TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const
+  TRINE_HD TRINE_INLINE void store(const AnyPosition auto& position, const Item& item) const
     requires stores
   {
     *address(position) = item;
@@ -95,22 +116,25 @@ struct ElementCursor : CursorBase {
   }
 
   template <class AnyHeld>
-  TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
-    held.copy_to(address(first), count);
+  TRINE_INLINE void release(const AnyHeld& held, const AnyPosition auto& first, Index count) const {
+    held.copy_to(address(first), count, first.unit_strides ? bytes_of<T> : line_stride());
   }
 
   TRINE_ONE_SIDED
   template <AddressUse use, class Visit>
-  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+  TRINE_HD TRINE_INLINE void visit_address(const AnyPosition auto& position,
+                                           const Visit& visit) const {
     constexpr AddressUse own = intent == Intent::Write ? AddressUse::Output : AddressUse::Input;
-    if constexpr (copied && use == own) visit(address(position));
+    if constexpr (copied && use == own) {
+      if (!Strided || position.unit_strides) visit(address(position));
+    }
   }
 };
 
 template <class C>
 inline constexpr bool is_element_cursor = false;
-template <class T, int Rank, Intent intent>
-inline constexpr bool is_element_cursor<ElementCursor<T, Rank, intent>> = true;
+template <class T, int Rank, Intent intent, bool Strided>
+inline constexpr bool is_element_cursor<ElementCursor<T, Rank, intent, Strided>> = true;
 
 template <class T, int Rank, Intent intent = Intent::Read>
 struct Elements : ArgumentBase {
@@ -123,21 +147,18 @@ struct Elements : ArgumentBase {
   Region region;
 
   void declare(Declaration& declaration) const {
-    declaration.shape(region.shape, region.storage);
+    declaration.shape(region);
     declaration.access(region, intent, Reach::Own);
   }
 
-  ElementCursor<std::remove_const_t<T>, Rank, intent> bind(Binder& binder) const {
+  ElementCursor<Element, Rank, intent> bind(Binder& binder) const {
     const Binding binding = binder.next();
-    const Region& bound = binding.access.region;
-    using Pitch = typename ElementCursor<Element, Rank, intent>::Pitch;
-    return {
-        {},
-        binding.data<std::remove_const_t<T>>(),
-        {static_cast<Pitch>(bound.parent.extent(1)), static_cast<Pitch>(bound.parent.extent(2))},
-        bound.contiguous(),
-        binding.access.in_place,
-        binding.access.prefilled};
+    ElementCursor<Element, Rank, intent> cursor{
+        {}, binding.data<Element>(), {}, binding.access.in_place, binding.access.prefilled};
+    if constexpr (Rank > 1) {
+      for (int axis = 0; axis + 1 < Rank; ++axis) cursor.strides[axis] = binding.stride<T>(axis);
+    }
+    return cursor;
   }
 
   template <Intent other>
@@ -146,9 +167,53 @@ struct Elements : ArgumentBase {
   }
 };
 
+// Takes any strides as they are. A verb that asks for Elements gets a packed copy where it must.
+template <class T, int Rank, Intent intent = Intent::Read>
+struct StridedElements : Elements<T, Rank, intent> {
+  using Cursor = ElementCursor<std::remove_const_t<T>, Rank, intent, true>;
+
+  void declare(Declaration& declaration) const {
+    declaration.shape(this->region);
+    declaration.access(this->region, intent, Reach::Own).strides = Strides::Any;
+  }
+
+  Cursor bind(Binder& binder) const {
+    const Binding binding = binder.next();
+    const Layout& layout = binding.layout();
+    Cursor cursor{{},
+                  binding.data<std::remove_const_t<T>>(),
+                  {},
+                  binding.access.in_place,
+                  binding.access.prefilled};
+    // An axis of extent 1 takes the stride before it, so that it does not end a merged line.
+    Index stride = bytes_of<T>;
+    for (int axis = 0; axis < Rank; ++axis) {
+      if (layout.axes[axis].extent > 1) stride = layout.axes[axis].stride;
+      cursor.strides[axis] = stride;
+    }
+    return cursor;
+  }
+
+  template <Intent other>
+  [[nodiscard]] StridedElements<T, Rank, other> writing() const {
+    return {{{}, this->region}};
+  }
+};
+
+template <class T, int Rank, bool Strided>
+TRINE_INLINE auto elements_in(const Region& region) {
+  if constexpr (Strided) {
+    return StridedElements<T, Rank>{{{}, region}};
+  } else {
+    return Elements<T, Rank>{{}, region};
+  }
+}
+
 template <Data X>
 TRINE_INLINE auto elements(X&& x) {
-  return Elements<typename PartOf<X>::Element, PartOf<X>::rank>{{}, detail::as_part(x).region};
+  using Part = PartOf<X>;
+  return detail::elements_in<typename Part::Element, Part::rank, Part::strided>(
+      detail::as_part(x).region);
 }
 
 template <class X>
@@ -167,6 +232,12 @@ template <class X>
 inline constexpr bool is_output = false;
 template <class T, int Rank, Intent intent>
 inline constexpr bool is_output<Elements<T, Rank, intent>> = intent != Intent::Read;
+template <class T, int Rank, Intent intent>
+inline constexpr bool is_output<StridedElements<T, Rank, intent>> = intent != Intent::Read;
+
+// out(y) or inout(y), with any layout.
+template <class X>
+concept Output = is_output<X>;
 
 }  // namespace detail
 

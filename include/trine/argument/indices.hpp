@@ -11,13 +11,15 @@ namespace detail {
 template <int Rank>
 struct IndicesCursor : CursorBase {
   static constexpr int arity = Rank;
-  static constexpr AccessPattern pattern{.flattens = Rank == 1};
-  using Item = Position;
+  static constexpr AccessPattern pattern{.merges = Rank == 1, .reorders = false};
+  using Item = Position<Rank>;
 
   Index first_row;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
-    return {{first_row + position.at[0], position.at[1], position.at[2]}};
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
+    Item item = detail::with_rank<Rank>(position);
+    item.at[0] += first_row;
+    return item;
   }
 
   template <int K>

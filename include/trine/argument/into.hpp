@@ -25,7 +25,7 @@ struct Outcome : ArgumentBase {
   Region region;
 
   void declare(Declaration& declaration) const {
-    declaration.access(region, Intent::Write, Reach::Outcome);
+    declaration.access(region, Intent::Write, Reach::Outcome).strides = Strides::Any;
   }
 
   OutcomeCursor<T> bind(Binder& binder) const {

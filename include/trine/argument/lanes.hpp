@@ -16,17 +16,19 @@ namespace trine::detail {
 
 // The elements in the lanes: `count` neighbours in row-major order, the last of which also fills
 // the spare lanes.
+template <int Rank>
 struct LaneGroup {
-  Position first;  // `interior` if the group is straight, and no window in it reaches an edge
+  static constexpr int rank = Rank;
+
+  Position<Rank> first;  // `interior` if the group is straight, and no window in it reaches an edge
   int count;
-  bool straight;  // whether they fill the lanes, and lie on one line
-  int rank;
+  bool straight;         // whether they fill the lanes, and lie on one line
   const Index* extents;  // of the call
 
   // Calls visit(position, lane, count) for those on each line.
   template <class Visit>
   void for_each_line(const Visit& visit) const {
-    Position position = first;
+    Position<Rank> position = first;
     for (int lane = 0; lane < count;) {
       const Index room = extents[rank - 1] - position.at[rank - 1];
       const int size = static_cast<int>(lesser<Index>(count - lane, room));
@@ -41,9 +43,9 @@ struct LaneGroup {
   }
 
   // Calls visit(position, lane) for each.
-  template <int Rank, class Visit>
+  template <class Visit>
   void for_each(const Visit& visit) const {
-    for_each_line([&](Position position, int lane, int size) {
+    for_each_line([&](Position<Rank> position, int lane, int size) {
       for (int k = 0; k < size; ++k, ++position.at[Rank - 1]) visit(position, lane + k);
     });
   }
@@ -58,8 +60,8 @@ struct LaneGroup {
 // can stay in registers.
 
 template <int K, int Rank, class C, class T, int N>
-TRINE_NOINLINE void load_one_by_one(const C cursor, const LaneGroup group, T (&values)[N]) {
-  group.for_each<Rank>([&](const Position& position, int lane) {
+TRINE_NOINLINE void load_one_by_one(const C cursor, const LaneGroup<Rank> group, T (&values)[N]) {
+  group.for_each([&](const Position<Rank>& position, int lane) {
     typename C::Item item = cursor.load(position);
     values[lane] = cursor.template give<K>(item);
   });
@@ -67,14 +69,14 @@ TRINE_NOINLINE void load_one_by_one(const C cursor, const LaneGroup group, T (&v
 }
 
 template <int Rank, class C, class T>
-TRINE_NOINLINE void store_one_by_one(const C cursor, const LaneGroup group, const T* values) {
-  group.for_each<Rank>(
-      [&](const Position& position, int lane) { *cursor.address(position) = values[lane]; });
+TRINE_NOINLINE void store_one_by_one(const C cursor, const LaneGroup<Rank> group, const T* values) {
+  group.for_each(
+      [&](const Position<Rank>& position, int lane) { *cursor.address(position) = values[lane]; });
 }
 
 // Value K of the cursor, for each lane.
 template <class T, int N, int K, int Rank, class C>
-TRINE_INLINE auto load_lanes_slowly(const C& cursor, const LaneGroup& group) {
+TRINE_INLINE auto load_lanes_slowly(const C& cursor, const LaneGroup<Rank>& group) {
   Uninitialised<T, N> room;
   detail::load_one_by_one<K, Rank>(cursor, group, room.values);
   return lanes::load<N>(room.values);
@@ -101,7 +103,7 @@ template <UniformCursor C, int N, int Rank>
 struct LaneForm<C, N, Rank> {
   using Item = typename C::Item;
 
-  TRINE_INLINE static Item load(const C& cursor, const LaneGroup& group) {
+  TRINE_INLINE static Item load(const C& cursor, const LaneGroup<Rank>& group) {
     return cursor.load(group.first);
   }
 
@@ -111,17 +113,21 @@ struct LaneForm<C, N, Rank> {
   }
 };
 
-template <class T, int OwnRank, Intent intent, int N, int Rank>
+template <class T, int OwnRank, Intent intent, bool Strided, int N, int Rank>
   requires LaneElement<T, N>
-struct LaneForm<ElementCursor<T, OwnRank, intent>, N, Rank> {
-  using C = ElementCursor<T, OwnRank, intent>;
+struct LaneForm<ElementCursor<T, OwnRank, intent, Strided>, N, Rank> {
+  using C = ElementCursor<T, OwnRank, intent, Strided>;
   using Item = lanes::Widened<T, N>;
 
-  TRINE_INLINE static Item load(const C& cursor, const LaneGroup& group) {
+  TRINE_INLINE static Item load(const C& cursor, const LaneGroup<Rank>& group) {
     if constexpr (intent == Intent::Write) {
       if (!checked_build && !cursor.prefilled) return Item{};
     } else if (group.straight) [[likely]] {
-      return lanes::load<N>(cursor.address(group.first));
+      const T* first = cursor.address(group.first);
+      if (cursor.line_stride() == bytes_of<T>) return lanes::load<N>(first);
+      Uninitialised<T, N> room;
+      for (int k = 0; k < N; ++k) room.values[k] = *shifted(first, k * cursor.line_stride());
+      return lanes::load<N>(room.values);
     }
     return detail::load_lanes_slowly<T, N, 0, Rank>(cursor, group);
   }
@@ -131,13 +137,17 @@ struct LaneForm<ElementCursor<T, OwnRank, intent>, N, Rank> {
     return item;
   }
 
-  TRINE_INLINE static void store(const C& cursor, const LaneGroup& group, const Item& item)
+  TRINE_INLINE static void store(const C& cursor, const LaneGroup<Rank>& group, const Item& item)
     requires(intent != Intent::Read)
   {
-    Uninitialised<T, N> room;
-    lanes::store(item, group.straight ? cursor.address(group.first) : room.values);
-    if (!group.straight) [[unlikely]]
-      detail::store_one_by_one<Rank>(cursor, group, room.values);
+    Buffered<T, N> spread;
+    const bool is_run = group.straight && cursor.line_stride() == bytes_of<T>;
+    lanes::store(item, is_run ? cursor.address(group.first) : spread.room.values);
+    if (!group.straight) [[unlikely]] {
+      detail::store_one_by_one<Rank>(cursor, group, spread.room.values);
+    } else if (!is_run) {
+      spread.copy_to(cursor.address(group.first), N, cursor.line_stride());
+    }
   }
 };
 
@@ -146,7 +156,7 @@ template <class C, int N, int Rank>
 struct IndexLanes {
   using Item = std::array<Lanes<Index, N>, C::arity>;
 
-  TRINE_INLINE static Item load(const C& cursor, const LaneGroup& group) {
+  TRINE_INLINE static Item load(const C& cursor, const LaneGroup<Rank>& group) {
     return load(cursor, group, lanes::Sequence<C::arity>{});
   }
 
@@ -157,7 +167,7 @@ struct IndexLanes {
 
  private:
   template <int... K>
-  TRINE_INLINE static Item load(const C& cursor, const LaneGroup& group,
+  TRINE_INLINE static Item load(const C& cursor, const LaneGroup<Rank>& group,
                                 std::integer_sequence<int, K...> /*each*/) {
     if (!group.straight) [[unlikely]]
       return {detail::load_lanes_slowly<Index, N, K, Rank>(cursor, group)...};
@@ -187,7 +197,7 @@ struct LanePack<CursorPackOf<std::index_sequence<Nth...>, Cursors...>, N, Rank> 
   using Pack = CursorPack<Cursors...>;
   using Item = Tuple<typename LaneForm<Cursors, N, Rank>::Item...>;
 
-  TRINE_INLINE static Item load(const Pack& pack, const LaneGroup& group) {
+  TRINE_INLINE static Item load(const Pack& pack, const LaneGroup<Rank>& group) {
     return {{LaneForm<Cursors, N, Rank>::load(detail::member<Nth>(pack.cursors), group)}...};
   }
 
@@ -197,7 +207,7 @@ struct LanePack<CursorPackOf<std::index_sequence<Nth...>, Cursors...>, N, Rank> 
     return detail::call_with(function, give<K>(pack, item)...);
   }
 
-  TRINE_INLINE static void store(const Pack& pack, const LaneGroup& group, const Item& item) {
+  TRINE_INLINE static void store(const Pack& pack, const LaneGroup<Rank>& group, const Item& item) {
     (store_one(detail::member<Nth>(pack.cursors), group, detail::member<Nth>(item)), ...);
   }
 
@@ -211,7 +221,8 @@ struct LanePack<CursorPackOf<std::index_sequence<Nth...>, Cursors...>, N, Rank> 
 
  private:
   template <class C, class OwnItem>
-  TRINE_INLINE static void store_one(const C& cursor, const LaneGroup& group, const OwnItem& item) {
+  TRINE_INLINE static void store_one(const C& cursor, const LaneGroup<Rank>& group,
+                                     const OwnItem& item) {
     if constexpr (OutputCursor<C>) LaneForm<C, N, Rank>::store(cursor, group, item);
   }
 };

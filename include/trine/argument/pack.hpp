@@ -41,7 +41,7 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
 
   Tuple<Cursors...> cursors;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     return {{detail::member<Nth>(cursors).load(position)}...};
   }
 
@@ -52,7 +52,7 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
         detail::member<source.cursor>(item));
   }
 
-  TRINE_HD TRINE_INLINE void store(const Position& position, const Item& item) const {
+  TRINE_HD TRINE_INLINE void store(const AnyPosition auto& position, const Item& item) const {
     (store_one(detail::member<Nth>(cursors), position, detail::member<Nth>(item)), ...);
   }
 
@@ -64,15 +64,15 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   }
 
   template <class AnyHeld>
-  TRINE_INLINE void release(const AnyHeld& held, const Position& first, Index count) const {
+  TRINE_INLINE void release(const AnyHeld& held, const AnyPosition auto& first, Index count) const {
     (release_one(detail::member<Nth>(cursors), detail::member<Nth>(held), first, count), ...);
   }
 
-  [[nodiscard]] bool contiguous() const {
-    return (... && is_contiguous(detail::member<Nth>(cursors)));
+  TRINE_INLINE void survey([[maybe_unused]] Survey& survey) const {
+    (survey_one(detail::member<Nth>(cursors), survey), ...);
   }
 
-  void narrow(Box& interior) const
+  void narrow(Range* interior) const
     requires(... || EdgeCursor<Cursors>)
   {
     (narrow_one(detail::member<Nth>(cursors), interior), ...);
@@ -85,7 +85,8 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   }
 
   template <AddressUse use, class Visit>
-  TRINE_HD TRINE_INLINE void visit_address(const Position& position, const Visit& visit) const {
+  TRINE_HD TRINE_INLINE void visit_address(const AnyPosition auto& position,
+                                           const Visit& visit) const {
     (visit_one<use>(detail::member<Nth>(cursors), position, visit), ...);
   }
 
@@ -120,7 +121,7 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
 
  private:
   template <class C>
-  TRINE_HD TRINE_INLINE static void store_one(const C& cursor, const Position& position,
+  TRINE_HD TRINE_INLINE static void store_one(const C& cursor, const AnyPosition auto& position,
                                               const typename C::Item& item) {
     if constexpr (StoringCursor<C>) cursor.store(position, item);
   }
@@ -132,22 +133,19 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   }
 
   template <class C, class AnyHeld>
-  TRINE_INLINE static void release_one(const C& cursor, const AnyHeld& held, const Position& first,
+  TRINE_INLINE static void release_one(const C& cursor, const AnyHeld& held,
+                                       const AnyPosition auto& first,
                                        [[maybe_unused]] Index count) {
     if constexpr (StoringCursor<C>) cursor.release(held, first, count);
   }
 
   template <class C>
-  static bool is_contiguous(const C& cursor) {
-    if constexpr (PitchedCursor<C>) {
-      return cursor.contiguous();
-    } else {
-      return true;
-    }
+  TRINE_INLINE static void survey_one(const C& cursor, Survey& survey) {
+    if constexpr (SurveyedCursor<C>) cursor.survey(survey);
   }
 
   template <class C>
-  static void narrow_one(const C& cursor, Box& interior) {
+  static void narrow_one(const C& cursor, Range* interior) {
     if constexpr (EdgeCursor<C>) cursor.narrow(interior);
   }
 
@@ -161,7 +159,7 @@ struct CursorPackOf<std::index_sequence<Nth...>, Cursors...> {
   }
 
   template <AddressUse use, class C, class Visit>
-  TRINE_HD TRINE_INLINE static void visit_one(const C& cursor, const Position& position,
+  TRINE_HD TRINE_INLINE static void visit_one(const C& cursor, const AnyPosition auto& position,
                                               const Visit& visit) {
     if constexpr (AddressCursor<C>) cursor.template visit_address<use>(position, visit);
   }

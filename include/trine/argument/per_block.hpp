@@ -17,8 +17,8 @@
 namespace trine::detail {
 
 // What cursors are loaded with: the block's first element, which is `interior` if all are.
-struct BlockPosition : Position {
-  int extents[max_rank] = {1, 1, 1};
+struct BlockPosition : Position<max_block_rank> {
+  int extents[max_block_rank] = {1, 1, 1};
 
   [[nodiscard]] TRINE_HD TRINE_INLINE BlockBounds bounds() const {
     return {{at[0], at[1], at[2]}, {extents[0], extents[1], extents[2]}};
@@ -35,7 +35,7 @@ struct CursorView {
   template <std::integral... Indices>
     requires(sizeof...(Indices) == Rank)
   TRINE_HD TRINE_INLINE auto operator()(Indices... indices) const {
-    Position position{{static_cast<Index>(indices)...}, interior};
+    Position<max_block_rank> position{{static_cast<Index>(indices)...}, interior};
     if (!bounds.admits<Rank>(guard, position.at)) {
       position = {{bounds.origin[0], bounds.origin[1], bounds.origin[2]}};
     }
@@ -49,7 +49,7 @@ struct CursorView {
 };
 
 template <int Rank, Cursor C>
-TRINE_HD TRINE_INLINE CursorView<C, Rank> block_view(const C& cursor, const Shape& /*call*/,
+TRINE_HD TRINE_INLINE CursorView<C, Rank> block_view(const C& cursor, const Index* /*call*/,
                                                      const BlockPosition& block, DebugGuard guard) {
   return {cursor, block.bounds(), guard, block.interior};
 }
@@ -57,10 +57,12 @@ TRINE_HD TRINE_INLINE CursorView<C, Rank> block_view(const C& cursor, const Shap
 // Elements have a type with a name, for the members of a bundle.
 template <int Rank, class T, Intent intent>
 TRINE_HD TRINE_INLINE BlockView<ElementFor<T, intent>, Rank> block_view(
-    const ElementCursor<T, Rank, intent>& cursor, const Shape& call, const BlockPosition& block,
+    const ElementCursor<T, Rank, intent>& cursor, const Index* call, const BlockPosition& block,
     DebugGuard guard) {
-  const Shape parent{Index{0}, Index{cursor.pitches[0]}, Index{cursor.pitches[1]}};
-  return {{cursor.data, call, parent, guard}, block.bounds(), guard};
+  Index strides[Rank] = {};
+  TRINE_EACH_AXIS
+  for (int axis = 0; axis + 1 < Rank; ++axis) strides[axis] = cursor.strides[axis];
+  return {ViewAccess::make<Rank>(cursor.data, call, strides, guard), block.bounds(), guard};
 }
 
 template <Cursor C, int Rank>
@@ -69,16 +71,16 @@ struct PerBlockCursor : CursorBase {
   using Item = decltype(detail::block_view<Rank>(std::declval<const C&>(), {}, {}, {}));
 
   C cursor;
-  Shape call;
+  Index call[Rank];  // its extents
   DebugGuard guard;
 
-  void narrow(Box& interior) const
+  void narrow(Range* interior) const
     requires EdgeCursor<C>
   {
     cursor.narrow(interior);
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& block) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& block) const {
     return detail::block_view<Rank>(cursor, call, static_cast<const BlockPosition&>(block), guard);
   }
 };
@@ -96,7 +98,9 @@ struct PerBlock : ArgumentBase {
   PerBlockCursor<CursorOf<A>, rank> bind(Binder& binder) const {
     DebugGuard guard = Guard{binder.fault()};
     if constexpr (access_count > 0) guard = Binder(binder).next().debug_guard();
-    return {{}, argument.bind(binder), binder.call_shape(), guard};
+    PerBlockCursor<CursorOf<A>, rank> result{{}, argument.bind(binder), {}, guard};
+    for (int axis = 0; axis < rank; ++axis) result.call[axis] = binder.call_shape().extent(axis);
+    return result;
   }
 };
 
@@ -121,6 +125,12 @@ auto per_block(const A& argument) {
   } else {
     return PerBlock<A>{{}, argument};
   }
+}
+
+// A BlockView's last axis is contiguous.
+template <class T, int Rank, Intent intent>
+PerBlock<Elements<T, Rank, intent>> per_block(const StridedElements<T, Rank, intent>& argument) {
+  return {{}, argument};
 }
 
 template <class S, Argument... Members>

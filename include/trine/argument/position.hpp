@@ -7,15 +7,16 @@ namespace trine::detail {
 
 template <int Rank>
 struct RowMajorCursor : CursorBase {
+  static constexpr AccessPattern pattern{.reorders = false};
   using Item = Index;
 
   Index first;
-  Shape shape;
+  Index extents[Rank];
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Index load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Index load(const AnyPosition auto& position) const {
     Index result = position.at[0];
-    if constexpr (Rank > 1) result = result * shape.extent(1) + position.at[1];
-    if constexpr (Rank > 2) result = result * shape.extent(2) + position.at[2];
+    TRINE_EACH_AXIS
+    for (int axis = 1; axis < Rank; ++axis) result = result * extents[axis] + position.at[axis];
     return first + result;
   }
 
@@ -31,7 +32,11 @@ struct RowMajorPosition : ArgumentBase {
   Index first = 0;  // what the routine receives for the call's first element
 
   void declare(Declaration& /*declaration*/) const {}
-  RowMajorCursor<Rank> bind(Binder& binder) const { return {{}, first, binder.call_shape()}; }
+  RowMajorCursor<Rank> bind(Binder& binder) const {
+    RowMajorCursor<Rank> cursor{{}, first, {}};
+    for (int axis = 0; axis < Rank; ++axis) cursor.extents[axis] = binder.call_shape().extent(axis);
+    return cursor;
+  }
 };
 
 }  // namespace trine::detail

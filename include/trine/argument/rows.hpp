@@ -23,29 +23,28 @@ TRINE_HD TRINE_INLINE void poison_if_checked(const Row& row, bool in_place) {
 // Both cursors are a RowCursor.
 template <class T, int RowRank, Intent intent>
 struct RowsCursor : CursorBase {
-  static constexpr AccessPattern pattern{.streams = any_streams,
-                                         .stores_compounds = intent != Intent::Read};
+  static constexpr AccessPattern pattern{
+      .streams = any_streams, .stores_compounds = intent != Intent::Read, .reorders = false};
   using Item = View<ElementFor<T, intent>, RowRank>;
 
   ElementFor<T, intent>* data;
   Range placed;
-  Shape shape;   // of one row
-  Shape parent;  // of one of the parent's rows
-  DebugGuard guard;
+  Item first_row;
+  Index stride;  // from row to row
   bool in_place;
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Range span(Index row) const {
-    return {row * parent.size(), row * parent.size() + shape.size()};
+    return {row * stride, row * stride + first_row.size()};
   }
   [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range /*span*/) const { return true; }
   [[nodiscard]] TRINE_HD TRINE_INLINE Range checked_span(Index row) const { return span(row); }
-  [[nodiscard]] Index longest() const { return shape.size(); }
+  [[nodiscard]] Index longest() const { return first_row.size(); }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item reach(const Position& position) const {
-    return {data + span(position.at[0]).first, shape, parent, guard};
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item reach(const AnyPosition auto& position) const {
+    return ViewAccess::copy_by_field(first_row, data + span(position.at[0]).first);
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Item row = reach(position);
     detail::poison_if_checked<intent>(row, in_place);
     return row;
@@ -63,27 +62,25 @@ struct Rows : ArgumentBase {
   Region region;
 
   void declare(Declaration& declaration) const {
-    declaration.shape(Shape{region.shape.extent(0)}, region.storage);
-    declaration.access(region, intent, Reach::Own);
+    declaration.shape(Shape{region.extent(0)}, region.storage);
+    declaration.access(region, intent, Reach::Own).strides = Strides::Nested;
   }
 
-  // The size of `placed` for these rows.
+  // At least the size of `placed` for these rows.
   static Index placed_size(const Access& access, const Access* /*guide*/, Range rows) {
-    return rows.size() * row_of(access.region.parent).size();
+    return rows.size() * row_stride(access.region);
   }
 
-  RowsCursor<std::remove_const_t<T>, Rank - 1, intent> bind(Binder& binder) const {
+  RowsCursor<Element, Rank - 1, intent> bind(Binder& binder) const {
     const Binding binding = binder.next();
-    const Region& bound = binding.access.region;
-    const Shape parent = row_of(bound.parent);
+    const Index stride = row_stride(binding.layout());
+    const Index origin = binding.layout().rows().first;
     const Range rows = binding.placement.rows;
     return {{},
             binding.data<ElementFor<T, intent>>(),
-            {(rows.first - bound.origin[0]) * parent.size(),
-             (rows.last - bound.origin[0]) * parent.size()},
-            row_of(bound.shape),
-            parent,
-            binding.debug_guard(),
+            {(rows.first - origin) * stride, (rows.last - origin) * stride},
+            binding.view<ElementFor<T, intent>, Rank - 1>(),
+            stride,
             binding.access.in_place};
   }
 
@@ -93,15 +90,17 @@ struct Rows : ArgumentBase {
   }
 
  private:
-  static Shape row_of(const Shape& shape) {
-    return Rank == 2 ? Shape{shape.extent(1)} : Shape{shape.extent(1), shape.extent(2)};
+  // The stride of a lone row may be anything, and empty rows take no room.
+  static Index row_stride(const Layout& layout) {
+    const bool has_stride = layout.extent(0) > 1 && layout.size() > 0;
+    return (has_stride ? layout.axes[0].stride : layout.hull().size()) / bytes_of<T>;
   }
 };
 
 template <class T, class Offset, Intent intent>
 struct RaggedCursor : CursorBase {
-  static constexpr AccessPattern pattern{.streams = any_streams,
-                                         .stores_compounds = intent != Intent::Read};
+  static constexpr AccessPattern pattern{
+      .streams = any_streams, .stores_compounds = intent != Intent::Read, .reorders = false};
   using Row = View<ElementFor<T, intent>>;
   struct Item {
     Row row;
@@ -136,15 +135,15 @@ struct RaggedCursor : CursorBase {
   [[nodiscard]] Index longest() const { return placed.size(); }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Row view(Range values) const {
-    const Shape shape{greater(values.size(), Index{0})};
-    return {data + values.first, shape, shape, guard};
+    const Index size = greater(values.size(), Index{0});
+    return ViewAccess::make<1>(data + values.first, &size, &size, guard);
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Row reach(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Row reach(const AnyPosition auto& position) const {
     return view(checked_span(position.at[0]));
   }
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Range values = checked_span(position.at[0]);
     const Item item{view(values), values.size() >= 0};
     detail::poison_if_checked<intent>(item.row, in_place);
@@ -172,7 +171,7 @@ struct RaggedRows : ArgumentBase {
   Region offsets;
 
   void declare(Declaration& declaration) const {
-    declaration.shape(Shape{offsets.shape.size() - 1}, offsets.storage);
+    declaration.shape(Shape{offsets.size() - 1}, offsets.storage);
     declaration.may_fault();
     // Values that no row covers keep their contents.
     const bool keeps = intent == Intent::Write && !is_known_to_cover_all();
@@ -195,9 +194,9 @@ struct RaggedRows : ArgumentBase {
     const Range rows = reached.placement.rows;
     return {{},
             reached.data<ElementFor<T, intent>>(),
-            {rows.first - bound.origin[0], rows.last - bound.origin[0]},
+            {rows.first - bound.rows().first, rows.last - bound.rows().first},
             guide.data<const Offset>(),
-            bound.shape.size(),
+            bound.size(),
             {reached.fault, "rows"},
             reached.debug_guard(),
             reached.access.in_place};
@@ -210,13 +209,14 @@ struct RaggedRows : ArgumentBase {
 
  private:
   static Index offset_at(const std::byte* base, const Region& region, Index row) {
-    return static_cast<Index>(reinterpret_cast<const Offset*>(base)[region.start() + row]);
+    const std::byte* address = base + region.offset + row * region.axes[0].stride;
+    return static_cast<Index>(*reinterpret_cast<const Offset*>(address));
   }
 
   [[nodiscard]] bool is_known_to_cover_all() const {
-    return offsets.base != nullptr && !offsets.on_device &&
+    return offsets.base != nullptr && !offsets.on_device && !offsets.may_be_on_device &&
            offset_at(offsets.base, offsets, 0) == 0 &&
-           offset_at(offsets.base, offsets, offsets.shape.size() - 1) == values.shape.size();
+           offset_at(offsets.base, offsets, offsets.size() - 1) == values.size();
   }
 
   static Range values_for(const Access& access, const Access* guide, Range piece) {
@@ -230,7 +230,7 @@ struct RaggedRows : ArgumentBase {
   }
 
   static Range offsets_for(const Access& access, const Access* /*guide*/, Range piece) {
-    const Index origin = access.region.origin[0];
+    const Index origin = access.region.rows().first;
     return {origin + piece.first, origin + piece.last + 1};
   }
 };
@@ -241,7 +241,8 @@ struct RaggedRows : ArgumentBase {
 template <detail::Data X>
 auto rows(X&& x) {
   using Part = detail::PartOf<X>;
-  static_assert(Part::rank > 1, "Trine: rows(x) needs rank 2 or 3; see shaped(x, rows, cols)");
+  static_assert(Part::rank > 1,
+                "Trine: rows(x) needs a rank of 2 or more; see shaped(x, rows, cols)");
   return detail::Rows<typename Part::Element, Part::rank>{{}, detail::as_part(x).region};
 }
 
@@ -253,7 +254,7 @@ auto rows(Values&& values, Offsets&& offsets) {
   static_assert(Part::rank == 1 && detail::PartOf<Offsets>::rank == 1 && std::is_integral_v<Offset>,
                 "Trine: rows(values, offsets) needs rank-1 values and rank-1 integer offsets");
   const detail::Region guide = detail::as_part(offsets).region;
-  if (guide.shape.size() == 0) {
+  if (guide.size() == 0) {
     detail::fail(ErrorCode::InvalidArgument,
                  "rows: there are no offsets; there must be one more than there are rows");
   }

@@ -16,7 +16,8 @@ struct Strip {
 
 template <class T>
 struct StripCursor : CursorBase {
-  static constexpr AccessPattern pattern{.streams = any_streams, .flattens = false};
+  static constexpr AccessPattern pattern{
+      .streams = any_streams, .merges = false, .reorders = false};
   using Item = Strip<T>;
 
   const T* data;
@@ -26,7 +27,7 @@ struct StripCursor : CursorBase {
   Index plane_stride;  // or else how far across it
 
   // Has no branch, which would keep the loop from being vectorised.
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& position) const {
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Index first = (position.at[0] * plane_strips + position.at[1]) * strip_size;
     return {data + position.at[0] * plane_stride + first * stride + position.at[2], stride,
             static_cast<int>(lesser(length - first, Index{strip_size}))};
@@ -50,7 +51,7 @@ struct Strips : ArgumentBase {
 
   // Has one element for each strip.
   [[nodiscard]] Shape shape() const {
-    Shape result = region.shape;
+    Shape result = region.shape();
     result.extents[axis] = divide_up(result.extent(axis), Index{strip_size});
     return result;
   }
@@ -64,8 +65,8 @@ struct Strips : ArgumentBase {
   }
 
   StripCursor<T> bind(Binder& binder) const {
-    const Index length = region.shape.extent(axis);
-    const Index stride = region.shape.extent(2);
+    const Index length = region.extent(axis);
+    const Index stride = region.extent(2);
     return {{}, binder.next().data<const T>(), length, stride, 1 - axis, axis * length * stride};
   }
 };

@@ -22,7 +22,7 @@ struct ValueCursor : CursorBase {
 };
 
 template <class T>
-concept PlainValue = std::is_trivially_copyable_v<T>;
+concept PlainValue = Bytewise<T>;
 
 template <class T>
 struct Value : ArgumentBase {
@@ -49,14 +49,17 @@ inline constexpr bool is_unusable = false;
 template <class T>
 inline constexpr bool is_unusable<Unusable<T>> = true;
 
-// What a verb takes element by element. A std::array is a plain value.
+// What a verb takes element by element. A std::array is a plain value, as is a range that is copied
+// bytewise.
 template <class X>
-concept ElementWise = Data<X> && !is_std_array<std::remove_cvref_t<X>>;
+concept ElementWise = Data<X> && !is_std_array<std::remove_cvref_t<X>> &&
+                      !enable_bytewise_copy<std::remove_cvref_t<X>>;
 
 // Const or not, an input is one type, which halves the loops to compile.
 template <Data X>
 TRINE_INLINE auto input(X& x) {
-  return Elements<const ValueOf<X>, PartOf<X>::rank>{{}, detail::as_part(x).region};
+  return detail::elements_in<const ValueOf<X>, PartOf<X>::rank, PartOf<X>::strided>(
+      detail::as_part(x).region);
 }
 
 template <class X>

@@ -20,8 +20,8 @@ struct WholeCursor : CursorBase {
 
   Item view;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const Position& /*position*/) const {
-    return ViewAccess::copy_by_field(view);
+  [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& /*position*/) const {
+    return ViewAccess::copy_by_field(view, view.data());
   }
 };
 

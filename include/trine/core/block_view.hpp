@@ -11,10 +11,13 @@
 namespace trine {
 namespace detail {
 
+inline constexpr int max_block_rank = 3;
+
 // The positions of a call that belong to one block.
 struct BlockBounds {
-  Index origin[max_rank] = {};
-  int extents[max_rank] = {1, 1, 1};  // fewer than the block has threads at the call's far edges
+  Index origin[max_block_rank] = {};
+  int extents[max_block_rank] = {1, 1,
+                                 1};  // fewer than the block has threads at the call's far edges
 
   [[nodiscard]] TRINE_HD constexpr int size() const { return extents[0] * extents[1] * extents[2]; }
 

@@ -60,6 +60,25 @@
 #define TRINE_UNROLL
 #endif
 
+// Stands before a loop over axes. Unless that is unrolled early, what it indexes stays in memory.
+#define TRINE_PRAGMA(text) _Pragma(#text)
+#if TRINE_DEVICE_PASS
+#define TRINE_EACH_AXIS TRINE_UNROLL
+#elif defined(__GNUC__) && !defined(__clang__)
+#define TRINE_EACH_AXIS TRINE_GCC_UNROLL(8)
+#else
+#define TRINE_EACH_AXIS
+#endif
+
+// nvcc passes the pragma on, and would warn that it does not know it.
+#if TRINE_NVCC
+#define TRINE_GCC_UNROLL(most)     \
+  TRINE_PRAGMA(nv_diagnostic push) \
+  TRINE_PRAGMA(nv_diag_suppress 1675) TRINE_PRAGMA(GCC unroll most) TRINE_PRAGMA(nv_diagnostic pop)
+#else
+#define TRINE_GCC_UNROLL(most) TRINE_PRAGMA(GCC unroll most)
+#endif
+
 // Whether clang compiles this pass, which is for the host.
 #if defined(__clang__) && !TRINE_DEVICE_PASS
 #define TRINE_CLANG 1

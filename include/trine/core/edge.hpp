@@ -7,7 +7,8 @@
 namespace trine {
 namespace detail {
 
-enum class EdgeRule { Clamp, Wrap, Mirror, Constant };
+// It starts as Edge::Rule does.
+enum class EdgeRule { Clamp, Wrap, Mirror, Reflect, Constant };
 
 template <class T>
 struct ConstantEdge {
@@ -38,9 +39,10 @@ struct EdgeMap {
 class Edge {
  public:
   enum Rule {
-    Clamp,   // a a | a b c d | d d
-    Wrap,    // c d | a b c d | a b
-    Mirror,  // c b | a b c d | c b
+    Clamp,    // a a | a b c d | d d
+    Wrap,     // c d | a b c d | a b
+    Mirror,   // c b | a b c d | c b
+    Reflect,  // b a | a b c d | d c
   };
 
   constexpr Edge(Rule rule) : rule_(rule) {}

@@ -40,16 +40,7 @@
 #define TRINE_SCALAR_OPTIONS TRINE_LOOP_OPTIONS("no-tree-loop-vectorize")
 
 // Begins a loop that ends with a `break`, as SafeLoops::DoWhile needs, and that g++ unrolls whole
-// only if it has `most` steps or fewer. The pragma needs a test at the start. nvcc passes it on,
-// and would warn that it does not know it.
-#define TRINE_PRAGMA(text) _Pragma(#text)
-#if TRINE_NVCC
-#define TRINE_GCC_UNROLL(most)     \
-  TRINE_PRAGMA(nv_diagnostic push) \
-  TRINE_PRAGMA(nv_diag_suppress 1675) TRINE_PRAGMA(GCC unroll most) TRINE_PRAGMA(nv_diagnostic pop)
-#else
-#define TRINE_GCC_UNROLL(most) TRINE_PRAGMA(GCC unroll most)
-#endif
+// only if it has `most` steps or fewer. The pragma needs a test at the start.
 #define TRINE_GCC_LOOP(most) \
   if (bool always = true; always) TRINE_GCC_UNROLL(most) while (always)
 

@@ -11,7 +11,7 @@ using Index = std::int64_t;
 
 namespace detail {
 
-inline constexpr int max_rank = 3;
+inline constexpr int max_rank = 8;
 
 template <class T>
 TRINE_HD constexpr T lesser(T a, T b) {
@@ -55,23 +55,25 @@ TRINE_HD constexpr Range hull(Range a, Range b) {
 
 }  // namespace detail
 
-// The extents of one to three axes. Axes beyond the rank have extent 1.
+// The extents of one to eight axes. Axes beyond the rank have extent 1.
 struct Shape {
-  Index extents[detail::max_rank] = {0, 1, 1};
+  Index extents[detail::max_rank] = {0, 1, 1, 1, 1, 1, 1, 1};
   int rank = 1;
 
   constexpr Shape() = default;
 
   template <std::integral... Extents>
     requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= detail::max_rank)
-  TRINE_HD constexpr Shape(Extents... given)
-      : extents{static_cast<Index>(given)...}, rank(sizeof...(Extents)) {
-    for (int axis = rank; axis < detail::max_rank; ++axis) extents[axis] = 1;
+  TRINE_HD constexpr Shape(Extents... given) : rank(sizeof...(Extents)) {
+    int axis = 0;
+    (void(extents[axis++] = static_cast<Index>(given)), ...);
   }
 
   [[nodiscard]] TRINE_HD constexpr Index extent(int axis) const { return extents[axis]; }
   [[nodiscard]] TRINE_HD constexpr Index size() const {
-    return extents[0] * extents[1] * extents[2];
+    Index product = extents[0];
+    for (int axis = 1; axis < rank; ++axis) product *= extents[axis];
+    return product;
   }
   friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
@@ -80,6 +82,13 @@ namespace detail {
 
 // Throws unless no extent is negative and the shape's bytes can be counted in an Index.
 void check_shape(const char* subject, const Shape& shape, Index element_bytes);
+
+// The elements that one index on the first axis has.
+TRINE_INLINE Index row_size(const Shape& shape) {
+  Index product = 1;
+  for (int axis = 1; axis < shape.rank; ++axis) product *= shape.extents[axis];
+  return product;
+}
 
 }  // namespace detail
 }  // namespace trine

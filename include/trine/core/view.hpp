@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
 #include <trine/core/config.hpp>
@@ -16,6 +17,9 @@ namespace detail {
 
 struct ViewAccess;
 
+// What was wrong with the shapes that a View was made from. It is an error to use it as data.
+enum class ViewFlaw : Index { Absent, LostAxis, OutsideParent, TooLarge };
+
 // lanes/gather.hpp defines these.
 template <class T>
 inline constexpr bool is_lane_index = false;
@@ -27,7 +31,7 @@ TRINE_HD TRINE_INLINE auto gather_from(const View<T, Rank>& view, const Indices&
 // Row-major elements that something else owns. The last axis is contiguous.
 template <class T, int Rank = 1>
 class View : private detail::DebugGuard {
-  static_assert(Rank >= 1 && Rank <= detail::max_rank, "Trine: the rank must be 1, 2 or 3");
+  static_assert(Rank >= 1 && Rank <= detail::max_rank, "Trine: the rank must be from 1 to 8");
 
  public:
   using value_type = std::remove_const_t<T>;
@@ -38,11 +42,24 @@ class View : private detail::DebugGuard {
   TRINE_HD constexpr View(T* data, const Shape& shape, const Shape& parent,
                           detail::DebugGuard guard = {})
       : detail::DebugGuard(guard), data_(data) {
-    for (int axis = 0; axis < Rank; ++axis) extents_[axis] = shape.extent(axis);
-    for (int axis = 1; axis < Rank; ++axis) pitches_[axis - 1] = parent.extent(axis);
-    for (int axis = Rank; axis < detail::max_rank; ++axis) {
-      if (shape.extent(axis) != 1 || parent.extent(axis) != 1) pitches_[Rank - 1] = lost_axis;
+    auto flaw = detail::ViewFlaw::Absent;
+    std::uint64_t stride = 1;
+    double size = sizeof(T);
+    TRINE_EACH_AXIS
+    for (int axis = Rank - 1; axis >= 0; --axis) {
+      extents_[axis] = shape.extent(axis);
+      strides_[axis] = static_cast<Index>(stride);
+      if (axis == 0) break;
+      stride *= static_cast<std::uint64_t>(parent.extent(axis));
+      size *= static_cast<double>(parent.extent(axis));
+      if (shape.extent(axis) > parent.extent(axis)) flaw = detail::ViewFlaw::OutsideParent;
     }
+    if (size * static_cast<double>(shape.extent(0)) >= 0x1p62) flaw = detail::ViewFlaw::TooLarge;
+    TRINE_EACH_AXIS
+    for (int axis = Rank; axis < detail::max_rank; ++axis) {
+      if (shape.extent(axis) != 1 || parent.extent(axis) != 1) flaw = detail::ViewFlaw::LostAxis;
+    }
+    strides_[Rank - 1] = static_cast<Index>(flaw);
   }
 
   TRINE_HD constexpr View(T* data, const Shape& shape) : View(data, shape, shape) {}
@@ -50,9 +67,7 @@ class View : private detail::DebugGuard {
   template <std::same_as<const T> Const>
     requires(!std::is_const_v<T>)
   TRINE_HD constexpr operator View<Const, Rank>() const {
-    View<Const, Rank> result{data_, shape(), parent(), guard()};
-    result.pitches_[Rank - 1] = pitches_[Rank - 1];
-    return result;
+    return {data_, extents_, strides_, guard(), flaw()};
   }
 
   template <std::integral... Indices>
@@ -60,10 +75,10 @@ class View : private detail::DebugGuard {
   TRINE_HD TRINE_INLINE T& operator()(Indices... indices) const {
     const Index at[] = {static_cast<Index>(indices)...};
     Index offset = 0;
-    TRINE_UNROLL
+    TRINE_EACH_AXIS
     for (int axis = 0; axis < Rank; ++axis) {
       if (!guard().admits(at[axis], extents_[axis])) return detail::stray<T>();
-      offset = axis == 0 ? at[0] : offset * pitches_[axis - 1] + at[axis];
+      offset += at[axis] * stride(axis);
     }
     return data_[offset];
   }
@@ -73,15 +88,15 @@ class View : private detail::DebugGuard {
   TRINE_HD TRINE_INLINE T& operator[](Position position) const {
     const auto i = static_cast<Index>(position);
     if (!guard().admits(i, size())) return detail::stray<T>();
-    if constexpr (Rank == 2) {
-      if (!contiguous()) return (*this)(i / extents_[1], i % extents_[1]);
-    } else if constexpr (Rank == 3) {
-      if (!contiguous()) {
-        const Index line = i / extents_[2];
-        return (*this)(line / extents_[1], line % extents_[1], i % extents_[2]);
-      }
+    if (contiguous()) return data_[i];
+    Index rest = i;
+    Index offset = 0;
+    TRINE_EACH_AXIS
+    for (int axis = Rank - 1; axis > 0; --axis) {
+      offset += rest % extents_[axis] * stride(axis);
+      rest /= extents_[axis];
     }
-    return data_[i];
+    return data_[offset + rest * stride(0)];
   }
 
   // With lanes for an index, these two read an element for each lane.
@@ -99,7 +114,12 @@ class View : private detail::DebugGuard {
 
   [[nodiscard]] TRINE_HD constexpr T* data() const { return data_; }
   [[nodiscard]] TRINE_HD constexpr Index extent(int axis) const { return extents_[axis]; }
-  [[nodiscard]] TRINE_HD constexpr Index size() const { return shape().size(); }
+  [[nodiscard]] TRINE_HD constexpr Index size() const {
+    Index product = 1;
+    TRINE_EACH_AXIS
+    for (int axis = 0; axis < Rank; ++axis) product *= extents_[axis];
+    return product;
+  }
 
   [[nodiscard]] TRINE_HD constexpr Shape shape() const {
     Shape result;
@@ -110,9 +130,7 @@ class View : private detail::DebugGuard {
 
   // The distance in elements between neighbours along an axis.
   [[nodiscard]] TRINE_HD constexpr Index stride(int axis) const {
-    Index result = 1;
-    for (int inner = axis + 1; inner < Rank; ++inner) result *= pitches_[inner - 1];
-    return result;
+    return axis + 1 < Rank ? strides_[axis] : 1;
   }
 
   [[nodiscard]] TRINE_HD constexpr T* begin() const
@@ -131,24 +149,34 @@ class View : private detail::DebugGuard {
   friend class View;
   friend struct detail::ViewAccess;
 
-  static constexpr Index lost_axis = -1;
+  // The last stride is not read.
+  TRINE_HD TRINE_INLINE constexpr View(T* data, const Index* extents, const Index* strides,
+                                       const detail::DebugGuard& guard, detail::ViewFlaw flaw)
+      : detail::DebugGuard(guard), data_(data) {
+    TRINE_EACH_AXIS
+    for (int axis = 0; axis < Rank; ++axis) {
+      extents_[axis] = extents[axis];
+      strides_[axis] = axis + 1 < Rank ? strides[axis] : static_cast<Index>(flaw);
+    }
+  }
 
-  // Whether it was made from shapes with no more axes than it has.
-  [[nodiscard]] constexpr bool has_all_axes() const { return pitches_[Rank - 1] != lost_axis; }
+  [[nodiscard]] TRINE_HD constexpr detail::ViewFlaw flaw() const {
+    return static_cast<detail::ViewFlaw>(strides_[Rank - 1]);
+  }
 
   [[nodiscard]] TRINE_HD constexpr const detail::DebugGuard& guard() const { return *this; }
 
-  [[nodiscard]] TRINE_HD constexpr Shape parent() const {
-    Shape result = shape();
-    for (int axis = 1; axis < Rank; ++axis) result.extents[axis] = pitches_[axis - 1];
+  [[nodiscard]] TRINE_HD TRINE_INLINE constexpr bool contiguous() const {
+    bool result = true;
+    TRINE_EACH_AXIS
+    for (int axis = 1; axis < Rank; ++axis)
+      result = result && stride(axis - 1) == stride(axis) * extents_[axis];
     return result;
   }
 
-  [[nodiscard]] TRINE_HD constexpr bool contiguous() const { return parent().size() == size(); }
-
   T* data_ = nullptr;
   Index extents_[Rank] = {};
-  Index pitches_[Rank] = {};  // the parent's extents after the first, and then 0 or lost_axis
+  Index strides_[Rank] = {};  // the last is known to be 1, so the flaw has its place
 };
 
 }  // namespace trine

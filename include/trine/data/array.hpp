@@ -3,10 +3,12 @@
 #include <concepts>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include <trine/core/error.hpp>
 #include <trine/core/executor.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/data/lease.hpp>
@@ -28,9 +30,10 @@ void adopt(Storage& storage, void* host, std::shared_ptr<void> owner);
 // takes no memory on a side until that side needs it.
 template <class T, int Rank = 1>
 class Array {
-  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
-                "Trine: an Array's elements must be trivially copyable and not const");
-  static_assert(Rank >= 1 && Rank <= detail::max_rank, "Trine: the rank must be 1, 2 or 3");
+  static_assert(detail::Bytewise<T> && !std::is_const_v<T>,
+                "Trine: an Array's elements must be trivially copyable and not const; see also "
+                "trine::enable_bytewise_copy");
+  static_assert(Rank >= 1 && Rank <= detail::max_rank, "Trine: the rank must be from 1 to 8");
 
  public:
   using value_type = T;
@@ -51,7 +54,21 @@ class Array {
   Array(Planes planes, Rows rows, Columns columns, std::string_view label = {})
       : Array(Sized{{planes, rows, columns}}, label) {}
 
-  // Copies a range, a shaped range or a slice, through the host.
+  template <std::integral... Extents>
+    requires(Rank > 3 && sizeof...(Extents) == Rank)
+  Array(Extents... extents) : Array(Sized{{extents...}}, {}) {}
+
+  // The extents, and then a label.
+  template <class... Given>
+    requires(Rank > 3 && sizeof...(Given) == Rank + 1 &&
+             (0 + ... + int{std::integral<Given>}) == Rank)
+  Array(const Given&... given) : Array(std::tie(given...), std::make_index_sequence<Rank>{}) {}
+
+  // The shape must have the Array's rank.
+  template <std::same_as<Shape> S>
+  explicit Array(const S& shape, std::string_view label = {}) : Array(of_own_rank(shape), label) {}
+
+  // Copies any data, through the host.
   template <class X>
     requires(!std::same_as<std::remove_cvref_t<X>, Array> && !std::same_as<X, std::vector<T>> &&
              detail::Data<X> && std::same_as<detail::ValueOf<X>, T> &&
@@ -124,14 +141,27 @@ class Array {
       : storage_(detail::make_storage(sized.shape, detail::bytes_of<T>, alignof(T), label)),
         shape_(sized.shape) {}
 
+  template <class Given, std::size_t... Each>
+  Array(const Given& given, std::index_sequence<Each...> /*axes*/)
+      : Array(Sized{{std::get<Each>(given)...}}, std::get<Rank>(given)) {}
+
+  static Sized of_own_rank(const Shape& shape) {
+    if (shape.rank != Rank)
+      detail::fail(ErrorCode::ShapeMismatch, "Array: the shape has another rank than the Array");
+    return {shape};
+  }
+
   static constexpr Shape no_elements() {
-    return Rank == 1 ? Shape{0} : (Rank == 2 ? Shape{0, 0} : Shape{0, 0, 0});
+    Shape shape;
+    shape.rank = Rank;
+    for (int axis = 0; axis < Rank; ++axis) shape.extents[axis] = 0;
+    return shape;
   }
 
   [[nodiscard]] Index bytes() const { return size() * detail::bytes_of<T>; }
 
   [[nodiscard]] TRINE_INLINE detail::Region region() const {
-    detail::Region result = detail::region_of_all<T>(shape_);
+    detail::Region result = detail::region_of_all<T>(shape_.extents, Rank);
     result.storage = storage_.get();
     return result;
   }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include <trine/core/layout.hpp>
 #include <trine/core/shape.hpp>
 #include <trine/core/type_info.hpp>
 
@@ -10,59 +11,49 @@ namespace trine::detail {
 
 class Storage;
 
-// A block copy of freshly stored fields stalls. Such stalls can double a small call's time.
-TRINE_INLINE Shape copy_by_field(const Shape& shape) {
-  Shape result{shape.extents[0], shape.extents[1], shape.extents[2]};
-  result.rank = shape.rank;
-  return result;
-}
+struct Piece;
+struct StridedCopy;
 
-// A box of elements in an Array, in the user's host memory or behind the user's device pointer.
-struct Region {
-  Storage* storage = nullptr;  // set for an Array
-  std::byte* base = nullptr;   // set otherwise
-  bool on_device = false;      // whether `base` is a device pointer
-  Index element_bytes = 1;
+// Queues the copy on the piece's stream.
+using DeviceCopier = void (*)(Piece& piece, const StridedCopy& copy);
+
+// Some elements in an Array, in the user's host memory or behind the user's device pointer. No
+// element lies before the base.
+struct Region : Layout {
+  Storage* storage = nullptr;         // set for an Array
+  std::byte* base = nullptr;          // set otherwise
   const ElementType* type = nullptr;  // set wherever a call may write
-  Index offset = 0;                   // elements from the base to the parent's first
-  Shape parent;
-  Shape shape;
-  Index origin[max_rank] = {};  // the box's first element, in the parent
+  DeviceCopier copier = nullptr;      // set if a file that nvcc compiled made it `strided`
+  bool on_device = false;             // whether `base` is a device pointer
+  bool may_be_on_device = false;      // whether the GPU mode is to find that out
+  bool strided = false;               // false for a box in a contiguous parent
+  bool read_only = false;
 
   Region() = default;
   // All of an array.
-  TRINE_INLINE explicit Region(Index bytes_each, const Shape& all)
-      : element_bytes(bytes_each), parent(copy_by_field(all)), shape(copy_by_field(all)) {}
+  TRINE_INLINE Region(Index bytes_each, const Index* extents, int axis_count)
+      : Layout(bytes_each, extents, axis_count) {}
+  TRINE_INLINE Region(Index bytes_each, const Shape& all)
+      : Layout(bytes_each, all.extents, all.rank) {}
 
-  // Field by field, for the same reason.
+  // Field by field, as a Layout is.
   TRINE_INLINE Region(const Region& other)
-      : storage(other.storage),
+      : Layout(other),
+        storage(other.storage),
         base(other.base),
-        on_device(other.on_device),
-        element_bytes(other.element_bytes),
         type(other.type),
-        offset(other.offset),
-        parent(copy_by_field(other.parent)),
-        shape(copy_by_field(other.shape)),
-        origin{other.origin[0], other.origin[1], other.origin[2]} {}
+        copier(other.copier),
+        on_device(other.on_device),
+        may_be_on_device(other.may_be_on_device),
+        strided(other.strided),
+        read_only(other.read_only) {}
   Region& operator=(const Region&) = default;
   ~Region() = default;
-
-  [[nodiscard]] Range rows() const { return {origin[0], origin[0] + shape.extent(0)}; }
-
-  // Elements from the base to the box's first.
-  [[nodiscard]] Index start() const {
-    return offset + (origin[0] * parent.extent(1) + origin[1]) * parent.extent(2) + origin[2];
-  }
-
-  [[nodiscard]] bool contiguous() const {
-    return shape.extent(1) == parent.extent(1) && shape.extent(2) == parent.extent(2);
-  }
 };
 
 template <class T>
-TRINE_INLINE Region region_of_all(const Shape& shape) {
-  Region region(static_cast<Index>(sizeof(T)), shape);
+TRINE_INLINE Region region_of_all(const Index* extents, int rank) {
+  Region region(static_cast<Index>(sizeof(T)), extents, rank);
   region.type = &element_type<T>;
   return region;
 }
@@ -93,6 +84,8 @@ struct Access {
   Intent intent = Intent::Read;
   Reach reach = Reach::Own;
   int position = 0;  // of the argument, from 1, for messages
+  // If the region lacks them, the call runs on a packed copy.
+  Strides strides = Strides::Lines;
 
   // For Mapped: the rows of the parent that a piece of the call reaches. The result is clipped to
   // the region. It must not shrink as the piece grows.
@@ -119,11 +112,16 @@ struct Access {
   [[nodiscard]] bool writes() const { return intent != Intent::Read; }
 };
 
-// Where a piece finds an access. Element `k` of Region::start's numbering is at base + k, though
-// only the `rows` of the parent are there.
+// Where a piece finds an access. Offsets count from `base`, though only the `rows` of the parent
+// are there.
 struct Placement {
   std::byte* base = nullptr;
   Range rows;
+  const Layout* packed = nullptr;  // takes the place of the region's layout, if it is set
+
+  [[nodiscard]] TRINE_INLINE const Layout& layout_of(const Access& access) const {
+    return packed != nullptr ? *packed : access.region;
+  }
 };
 
 }  // namespace trine::detail

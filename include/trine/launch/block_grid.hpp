@@ -13,7 +13,7 @@ namespace trine::detail {
 
 // A thread's coordinates in its block. Axes beyond the rank are 0.
 struct Thread {
-  int at[max_rank] = {};
+  int at[max_block_rank] = {};
 
   [[nodiscard]] TRINE_HD TRINE_INLINE bool within(const int* extents) const {
     return at[0] < extents[0] && at[1] < extents[1] && at[2] < extents[2];
@@ -86,13 +86,13 @@ struct Ballot {
 template <class Threads>
 struct BlockGrid {
   Index first_row;
-  Index limits[max_rank];
-  Index counts[max_rank];
-  Box interior;
+  Index limits[max_block_rank];
+  Index counts[max_block_rank];
+  Box<max_block_rank> interior;
 
   BlockGrid(const Shape& shape, Range rows)
       : first_row(rows.first), limits{rows.last, shape.extent(1), shape.extent(2)} {
-    for (int axis = 0; axis < max_rank; ++axis) {
+    for (int axis = 0; axis < max_block_rank; ++axis) {
       const Index extent = axis == 0 ? rows.size() : limits[axis];
       counts[axis] = divide_up(extent, Index{Threads::extent(axis)});
       interior.axes[axis] = {0, shape.extent(axis)};

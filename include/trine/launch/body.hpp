@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -19,20 +20,42 @@ template <int Rank>
 struct Domain {
   Index extents[Rank];  // all on the last axis if `flat`
   Range positions;
-  Box interior;
+  Box<Rank> interior;
   bool flat;
-  bool prefetches = false;  // set by a CPU loop whose data outgrows the caches
+  bool prefetches;  // set by a CPU loop whose data outgrows the caches
+  // These are the Survey's.
+  bool unit_strides;
+  bool crosses;
+  int line_axis;
 
-  [[nodiscard]] TRINE_HD TRINE_INLINE Position locate(Index position) const {
-    Position result;
+  // Whether a position is an offset into any of the data.
+  [[nodiscard]] TRINE_INLINE bool is_dense() const { return (Rank == 1 || flat) && unit_strides; }
+
+  [[nodiscard]] TRINE_HD TRINE_INLINE Position<Rank> locate(Index position) const {
+    Position<Rank> result;
     result.at[Rank - 1] = position;
     carry(result);
     return result;
   }
 
+  // The column before which a position's line ends. A merged line holds interior positions alone,
+  // or one index of its first axis.
+  [[nodiscard]] TRINE_INLINE Index line_end(const Position<Rank>& position) const {
+    Index end = extents[Rank - 1];
+    Index step = end;
+    TRINE_EACH_AXIS
+    for (int axis = Rank - 2; axis >= 0; --axis) {
+      const Range inner = interior.axes[axis];
+      if (axis < line_axis || !inner.contains(position.at[axis])) break;
+      end += (inner.last - 1 - position.at[axis]) * step;
+      step *= extents[axis];
+    }
+    return end;
+  }
+
   // Moves a position that has run past the end of its line onto a later line.
-  TRINE_HD TRINE_INLINE void carry(Position& position) const {
-    TRINE_UNROLL
+  TRINE_HD TRINE_INLINE void carry(Position<Rank>& position) const {
+    TRINE_EACH_AXIS
     for (int axis = Rank - 1; axis > 0; --axis) {
       if (position.at[axis] < extents[axis]) return;
       const Index lines = position.at[axis] / extents[axis];
@@ -42,12 +65,12 @@ struct Domain {
   }
 
   // Looks at the first `axes` axes.
-  [[nodiscard]] TRINE_HD TRINE_INLINE bool is_interior(const Position& position,
+  [[nodiscard]] TRINE_HD TRINE_INLINE bool is_interior(const Position<Rank>& position,
                                                        int axes = Rank) const {
     bool inside = true;
-    TRINE_UNROLL
-    for (int axis = 0; axis < axes; ++axis) {
-      inside = inside && interior.axes[axis].contains(position.at[axis]);
+    TRINE_EACH_AXIS
+    for (int axis = 0; axis < Rank; ++axis) {
+      inside = inside && (axis >= axes || interior.axes[axis].contains(position.at[axis]));
     }
     return inside;
   }
@@ -60,9 +83,11 @@ struct Body {
   using Item = typename Cursors::Item;
   static constexpr int rank = Rank;
   static constexpr TargetSet targets = Targets;
-  static constexpr bool flattens = Cursors::pattern.flattens;
   static constexpr bool independent = Cursors::pattern.independent;
   static constexpr bool has_edges = EdgeCursor<Cursors>;
+  static constexpr bool merges = Rank > 1 && Cursors::pattern.merges;
+  static constexpr bool flattens = Rank == 1 || (merges && !has_edges);
+  static constexpr bool strided = Cursors::pattern.strided;
 
   Routine routine;
   Cursors cursors;
@@ -79,7 +104,7 @@ struct Body {
     }
   }
 
-  TRINE_HD TRINE_INLINE Result operator()(const Position& position) const {
+  TRINE_HD TRINE_INLINE Result operator()(const Position<Rank>& position) const {
     Item item = cursors.load(position);
     if constexpr (std::is_void_v<Result>) {
       call(item);
@@ -94,7 +119,7 @@ struct Body {
 
 // The row-major positions of some rows of a shape.
 inline Range positions_of(const Shape& shape, Range rows) {
-  const Index row = shape.extent(1) * shape.extent(2);
+  const Index row = row_size(shape);
   return {rows.first * row, rows.last * row};
 }
 
@@ -102,21 +127,34 @@ inline Range positions_of(const Shape& shape, Range rows) {
 // clear the whole body with a slow `rep stos`.
 template <int Rank>
 TRINE_INLINE Domain<Rank> plain_domain(const Shape& shape, Range rows) {
-  Domain<Rank> domain{{},
-                      positions_of(shape, rows),
-                      {{{0, shape.extent(0)}, {0, shape.extent(1)}, {0, shape.extent(2)}}},
-                      Rank == 1};
-  for (int axis = 0; axis < Rank; ++axis) domain.extents[axis] = shape.extent(axis);
+  Domain<Rank> domain{{}, rows, {}, Rank == 1, false, true, false, Rank - 1};
+  if constexpr (Rank > 1) domain.positions = positions_of(shape, rows);
+  for (int axis = 0; axis < Rank; ++axis) {
+    domain.extents[axis] = shape.extent(axis);
+    domain.interior.axes[axis] = {0, shape.extent(axis)};
+  }
   return domain;
 }
 
 template <int Rank, class Cursors>
 TRINE_INLINE void fit_domain(Domain<Rank>& domain, const Cursors& cursors) {
-  if constexpr (EdgeCursor<Cursors>) cursors.narrow(domain.interior);
-  if (!Cursors::pattern.flattens || !cursors.contiguous()) return;
-  domain.flat = true;
-  for (int axis = 0; axis + 1 < Rank; ++axis)
-    domain.extents[Rank - 1] *= std::exchange(domain.extents[axis], 1);
+  constexpr int last = Rank - 1;
+  if constexpr (EdgeCursor<Cursors>) cursors.narrow(domain.interior.axes);
+  if constexpr (Rank > 1 || Cursors::pattern.strided) {
+    Survey survey{domain.extents, Cursors::pattern.merges ? 0 : last};
+    cursors.survey(survey);
+    domain.unit_strides = survey.unit_strides;
+    domain.crosses = survey.crosses && !survey.unit_strides;
+    if (survey.line_axis == last) return;
+    domain.interior.axes[last].last = INT64_MAX;
+    if (EdgeCursor<Cursors> || survey.line_axis > 0) {
+      domain.line_axis = survey.line_axis;
+      return;
+    }
+    domain.flat = true;
+    for (int axis = 0; axis < last; ++axis)
+      domain.extents[last] *= std::exchange(domain.extents[axis], 1);
+  }
 }
 
 }  // namespace trine::detail

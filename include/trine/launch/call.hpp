@@ -49,13 +49,13 @@ class Call : public Job {
 
   TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
       : Job(name), arguments_{{std::addressof(arguments)}...} {
-    Declaration declaration(name, room_.accesses);
+    Declaration declaration(name, room_.accesses, shape);
     if constexpr (sizeof...(Arguments) <= most_inline_arguments) {
       (declaration.argument(arguments), ...);
     } else {
       (detail::declare_argument(declaration, arguments), ...);
     }
-    shape = copy_by_field(declaration.call_shape());
+    has_strided_data = declaration.has_strided_data();
     accesses = {room_.accesses, static_cast<std::size_t>(Pack::access_count)};
     placements = {placements_, accesses.size()};
     may_fault = declaration.call_may_fault();

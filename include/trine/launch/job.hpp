@@ -91,6 +91,7 @@ class Job {
   std::size_t result_bytes = 0;
   bool result_is_carry = false;  // only a later piece needs it, so a lone piece has none
   bool surveys_device = false;
+  bool has_strided_data = false;
   bool may_fault = false;                 // whether a kernel may report bad data to a Guard
   const ElementType* returned = nullptr;  // of what conclude gives, if the verb returns it
   const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
@@ -120,6 +121,9 @@ class Restore {
   State& state_;
   State saved_;
 };
+
+// Puts the axes of the shape and of every Own access in the order in which the data lies.
+void order_axes(Job& job);
 
 // Checks the job, cuts it into pieces, moves what they need and runs them. Returns when nothing
 // more is needed from the host, which for a job with a result means when it has been collected.

@@ -48,8 +48,9 @@ struct Records {
 
   void copy_from(const Records& source, Index count) const {
     const auto size = static_cast<std::size_t>(count);
-    std::memcpy(keys, source.keys, size * sizeof(K));
-    if constexpr (has_values) std::memcpy(values, source.values, size * value_bytes);
+    std::memcpy(static_cast<void*>(keys), source.keys, size * sizeof(K));
+    if constexpr (has_values)
+      std::memcpy(static_cast<void*>(values), source.values, size * value_bytes);
   }
 
  private:

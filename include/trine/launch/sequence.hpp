@@ -16,6 +16,8 @@ template <class A>
 inline constexpr bool is_sequence = std::is_same_v<A, Indices<1>>;
 template <class T, int Rank>
 inline constexpr bool is_sequence<Elements<T, Rank, Intent::Read>> = true;
+template <class T, int Rank>
+inline constexpr bool is_sequence<StridedElements<T, Rank, Intent::Read>> = true;
 
 template <class X>
 concept Sequence = is_sequence<ArgumentOf<X>>;
@@ -29,7 +31,7 @@ Shape shape_of_sequence(const A& sequence) {
   if constexpr (std::is_same_v<A, Indices<1>>) {
     return sequence.shape;
   } else {
-    return sequence.region.shape;
+    return sequence.region.shape();
   }
 }
 

@@ -19,7 +19,7 @@ namespace trine::detail {
 // What must be the same on every rank.
 struct CallSummary {
   char verb[24] = {};
-  Index row_extents[max_rank - 1] = {1, 1};
+  Index row_extents[max_rank - 1] = {1, 1, 1, 1, 1, 1, 1};
   std::uint64_t partition = 0;
   std::uint64_t details = 0;
 
@@ -74,7 +74,7 @@ class Collective {
   [[nodiscard]] const mpi::Partition& partition() const { return *partition_; }
 
   // The rest is known once the call has been admitted.
-  [[nodiscard]] Index row_size() const { return summary_.row_extents[0] * summary_.row_extents[1]; }
+  [[nodiscard]] Index row_size() const;
   [[nodiscard]] Index first_position() const { return partition_->first() * row_size(); }
   [[nodiscard]] Index total_size() const { return partition_->total() * row_size(); }
 

@@ -41,9 +41,10 @@ void with_own_rows(Collective& call, const char* verb, const Use& use, Arguments
   (detail::visit_leaves(arguments, adopt), ...);
 
   Access accesses[access_count + 1];
-  Declaration declaration(verb, accesses);
+  Shape shape;
+  Declaration declaration(verb, accesses, shape);
   (declaration.argument(arguments), ...);
-  call.admit(declaration.call_shape(), {accesses, std::size_t{access_count}});
+  call.admit(shape, {accesses, std::size_t{access_count}});
 
   const auto shift = [&]<class A>(A& argument) {
     if constexpr (std::is_same_v<A, RowMajorPosition<ArgumentPack<Arguments...>::rank>>) {

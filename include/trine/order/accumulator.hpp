@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <trine/core/bytewise.hpp>
 #include <trine/math/number.hpp>
 #include <trine/order/operators.hpp>
 
@@ -52,8 +53,7 @@ template <class Op, class T, class Value>
 consteval bool operator_is_sound() {
   constexpr bool combines = std::is_invocable_r_v<T, const Op&, const T&, const T&>;
   static_assert(combines, "Trine: the operator must combine two values of the result's type");
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Trine: an accumulated type must be trivially copyable");
+  static_assert(Bytewise<T>, "Trine: an accumulated type must be trivially copyable");
   static_assert(!(std::is_integral_v<T> && std::is_floating_point_v<Value>),
                 "Trine: an integer start value would truncate these values; write 0.0f or 0.0");
   return combines;

@@ -11,6 +11,7 @@
 #include <memory>
 #include <vector>
 
+#include <trine/core/bytewise.hpp>
 #include <trine/core/function_ref.hpp>
 #include <trine/core/shape.hpp>
 
@@ -87,24 +88,19 @@ class Forest {
   // The nodes must cover a range that starts at 0, and that is not empty.
   template <class T>
   [[nodiscard]] T total() const {
-    Bytes<T> result, spare;
+    BytesOf<T> result, spare;
     total(std::addressof(result), std::addressof(spare));
-    return std::bit_cast<T>(result);
+    return detail::from_bytes<T>(result);
   }
 
   template <class T>
   static T load(const void* value) {
-    Bytes<T> bytes;
+    BytesOf<T> bytes;
     std::memcpy(std::addressof(bytes), value, sizeof(T));
-    return std::bit_cast<T>(bytes);
+    return detail::from_bytes<T>(bytes);
   }
 
  private:
-  template <class T>
-  struct Bytes {
-    unsigned char bytes[sizeof(T)];
-  };
-
   void total(void* result, void* spare) const;
   [[nodiscard]] bool are_halves(std::size_t left) const;
   void join(std::size_t left);

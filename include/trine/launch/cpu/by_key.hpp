@@ -89,7 +89,7 @@ class RunChunk {
                                              std::integer_sequence<int, K...> /*each*/) {
     for (Index run = 0; run < count; ++run) {
       const unsigned ends = run_ends[run];
-      const T elements[] = {values(Position{{first + run * Length + K}})...};
+      const T elements[] = {values(Position<1>{{first + run * Length + K}})...};
       T rest = elements[0];
       (void(partials[K * pitch + run] = rest =
                 detail::extend_segment(op, ends, K, rest, elements[K])),
@@ -103,7 +103,7 @@ class RunChunk {
     T rest = zero_bytes<T>();
     for (int k = 0; k < count; ++k) {
       partial(run, k) = rest =
-          detail::extend_segment(op, ends_[run], k, rest, values(Position{{first + k}}));
+          detail::extend_segment(op, ends_[run], k, rest, values(Position<1>{{first + k}}));
     }
     nodes_.data()[run] = detail::segments_of_run(ends_[run], count, rest);
   }
@@ -156,7 +156,7 @@ void cpu_reduce_by_key(const Ends& ends, const NextKeys& next_keys, const Values
     const Index offset = prefix.value.ended() - ended_earlier;
     marks.visit([&chunk, next_keys, first = positions.first, keys = keys_to + offset,
                  results = values_to + offset](Index rank, Index position) {
-      keys[rank] = next_keys(Position{{position}});
+      keys[rank] = next_keys(Position<1>{{position}});
       results[rank] = chunk.result_at(position - first);
     });
   });

@@ -50,7 +50,7 @@ TRINE_INLINE auto on_lanes(const Adapted<Rule, Routine>& adapted) {
 
 // Runs one group. What the body gives, if anything, goes to `values`, after the `done` first.
 template <int N, class Body>
-TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup& group,
+TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup<Body::rank>& group,
                                  [[maybe_unused]] typename Body::Value* values,
                                  [[maybe_unused]] Index done) {
   using Form = LanesOfBody<Body, N>;
@@ -74,15 +74,15 @@ TRINE_INLINE void run_lane_group(const Body& body, const LaneGroup& group,
 // Runs the full groups from `position` on in which no window reaches an edge, up to `limit`
 // elements. Returns how many elements those were.
 template <int N, class Body>
-TRINE_INLINE Index run_interior_groups(const Body& body, const Position& position, Index limit,
-                                       typename Body::Value* values, Index done) {
+TRINE_INLINE Index run_interior_groups(const Body& body, const Position<Body::rank>& position,
+                                       Index limit, typename Body::Value* values, Index done) {
   constexpr int last = Body::rank - 1;
   if (!body.domain.is_interior(position)) return 0;
-  const Index size =
-      detail::lesser(body.domain.interior.axes[last].last - position.at[last], limit) / N * N;
+  const Index end = lesser(body.domain.interior.axes[last].last, body.domain.line_end(position));
+  const Index size = detail::lesser(end - position.at[last], limit) / N * N;
   for (Index k = 0; k < size; k += N) {
     // Member by member: clang 14 would copy a whole Position through memory, and stall.
-    LaneGroup group{{}, N, true, Body::rank, body.domain.extents};
+    LaneGroup<Body::rank> group{{}, N, true, body.domain.extents};
     for (int axis = 0; axis < last; ++axis) group.first.at[axis] = position.at[axis];
     group.first.at[last] = position.at[last] + k;
     group.first.interior = true;
@@ -100,7 +100,7 @@ TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Va
   const auto& domain = body.domain;
   // Short lines share their groups, which are then slower to load.
   const bool spans_lines = domain.extents[last] < cpu_tuning::least_own_line(N);
-  Position position = domain.locate(positions.first);
+  Position<Body::rank> position = domain.locate(positions.first);
   for (Index done = 0; done < positions.size();) {
     const Index left = positions.size() - done;
     Index count = 0;
@@ -108,10 +108,10 @@ TRINE_INLINE void run_lanes(const Body& body, Range positions, typename Body::Va
       if (most == N) count = detail::run_interior_groups<N>(body, position, left, values, done);
     }
     if (count == 0) {
-      const Index on_line = domain.extents[last] - position.at[last];
+      const Index on_line = domain.line_end(position) - position.at[last];
       count = lesser(lesser(most, left), spans_lines ? most : on_line);
-      const LaneGroup group{position, static_cast<int>(count), count == N && on_line >= N,
-                            Body::rank, domain.extents};
+      const LaneGroup<Body::rank> group{position, static_cast<int>(count),
+                                        count == N && on_line >= N, domain.extents};
       detail::run_lane_group<N>(body, group, values, done);
     }
     done += count;

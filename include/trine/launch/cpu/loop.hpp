@@ -18,9 +18,9 @@ namespace trine::detail {
 // A line runs along the last axis. What the body gives for a column, if anything, goes to
 // values[shift + column].
 template <class Body>
-TRINE_INLINE void run_element(const Body& body, const Position& line, Index column,
+TRINE_INLINE void run_element(const Body& body, const Position<Body::rank>& line, Index column,
                               typename Body::Value* values, Index shift) {
-  Position position = line;
+  Position<Body::rank> position = line;
   position.at[Body::rank - 1] = column;
   if constexpr (std::is_void_v<typename Body::Value>) {
     body(position);
@@ -59,22 +59,24 @@ struct StripPlan {
 };
 
 template <class Body>
-TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
+TRINE_INLINE void run_strip(const Body& body, Position<Body::rank> position, Index count,
                             typename Body::Value* values, Index offset) {
   using Plan = StripPlan<Body>;
-  const Position first = position;
+  const Position<Body::rank> first = position;
   typename Plan::Held held;
   Buffered<typename Plan::Value, Plan::length> given;
   Index slot = 0;
   TRINE_SHORT_LOOP {
     position.at[Body::rank - 1] = first.at[Body::rank - 1] + slot;
-    typename Body::Item item = body.cursors.load(position);
-    if constexpr (Plan::gives_value) {
-      given[slot] = body.call(item);
-    } else {
-      body.call(item);
+    {  // g++ does not vectorise a loop in which a large item outlives the test
+      typename Body::Item item = body.cursors.load(position);
+      if constexpr (Plan::gives_value) {
+        given[slot] = body.call(item);
+      } else {
+        body.call(item);
+      }
+      body.cursors.hold(held, slot, item);
     }
-    body.cursors.hold(held, slot, item);
     if (++slot >= count) break;
   }
   body.cursors.release(held, first, count);
@@ -83,7 +85,7 @@ TRINE_INLINE void run_strip(const Body& body, Position position, Index count,
 
 // How many elements come before an output starts a cache line. Stores across two lines are slow.
 template <class Body>
-TRINE_INLINE Index count_before_boundary(const Body& body, const Position& position) {
+TRINE_INLINE Index count_before_boundary(const Body& body, const Position<Body::rank>& position) {
   Index count = 0;
   body.cursors.template visit_address<AddressUse::Output>(position, [&](const auto* first) {
     count = detail::bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
@@ -94,7 +96,7 @@ TRINE_INLINE Index count_before_boundary(const Body& body, const Position& posit
 // Runs fewer than 2 * Most elements. A stencil has two such ends on every line, so it spends code
 // on a strip for each bit of the count.
 template <Index Most, class Body>
-TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
+TRINE_INLINE void run_short_strip(const Body& body, Position<Body::rank> line, Index count,
                                   typename Body::Value* values, Index shift) {
   Index& j = line.at[Body::rank - 1];
   if constexpr (!Body::has_edges || Body::rank == 1) {
@@ -108,7 +110,7 @@ TRINE_INLINE void run_short_strip(const Body& body, Position line, Index count,
 
 // A short strip, full ones, and a short one. A constant count lets a full one stay in registers.
 template <class Body>
-TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
+TRINE_INLINE void run_strips(const Body& body, Position<Body::rank> line, Range columns,
                              typename Body::Value* values, Index shift) {
   constexpr Index length = StripPlan<Body>::length;
   const Index last = columns.last;
@@ -130,7 +132,7 @@ TRINE_INLINE void run_strips(const Body& body, Position line, Range columns,
 
 // A call that prefetches goes in short stretches, with a prefetch before each.
 template <class Body>
-TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
+TRINE_INLINE void run_stretches(const Body& body, Position<Body::rank> line, Range columns,
                                 typename Body::Value* values, Index shift) {
   constexpr Index length = cpu_tuning::stretch_length(sizeof(typename Body::Item));
   for (Index j = columns.first; j < columns.last;) {
@@ -147,7 +149,7 @@ TRINE_INLINE void run_stretches(const Body& body, Position line, Range columns,
 }
 
 template <bool Interior, class Body>
-TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
+TRINE_INLINE void run_line(const Body& body, Position<Body::rank> line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
   if constexpr (StripPlan<Body>::needs_strips) {
@@ -163,12 +165,12 @@ TRINE_INLINE void run_line(const Body& body, Position line, Range columns,
 
 // Each part of the line checks only the axes on which it is near an edge.
 template <bool InnerLine, class Body>
-TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range columns,
+TRINE_INLINE void run_line_with_edges(const Body& body, Position<Body::rank> line, Range columns,
                                       typename Body::Value* values, Index shift) {
-  line.inner_line = InnerLine;
+  line.inner_axes = InnerLine ? Body::rank - 1 : 0;
   Range inner = detail::intersection(columns, body.domain.interior.axes[Body::rank - 1]);
   if (inner.empty()) inner = {columns.last, columns.last};
-  Position middle = line;
+  Position<Body::rank> middle = line;
   middle.inner_column = true;
   // One loop over both ends, so that their code is compiled once.
   for (Index j = columns.first; j < columns.last; ++j) {
@@ -181,13 +183,31 @@ TRINE_INLINE void run_line_with_edges(const Body& body, Position line, Range col
   }
 }
 
+// Moves from the column at which a line has ended to the start of the next line.
 template <class Body>
+TRINE_INLINE void start_next_line(const Body& body, Position<Body::rank>& line, Index end) {
+  constexpr int last_axis = Body::rank - 1;
+  if (Body::merges && body.domain.line_axis < last_axis) {
+    line.at[last_axis] = end;
+    body.domain.carry(line);
+    return;
+  }
+  line.at[last_axis] = 0;
+  TRINE_EACH_AXIS
+  for (int axis = last_axis - 1; axis >= 0; --axis) {
+    if (++line.at[axis] < body.domain.extents[axis] || axis == 0) return;
+    line.at[axis] = 0;
+  }
+}
+
+template <bool UnitStrides, class Body>
 TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Value* values) {
   constexpr int last_axis = Body::rank - 1;
-  const Index width = body.domain.extents[last_axis];
-  Position line = body.domain.locate(positions.first);
+  Position<Body::rank> line = body.domain.locate(positions.first);
+  line.unit_strides = UnitStrides;
   for (Index done = 0; done < positions.size();) {
     const Index first = line.at[last_axis];
+    const Index width = Body::merges ? body.domain.line_end(line) : body.domain.extents[last_axis];
     const Range columns{first, lesser(width, first + positions.size() - done)};
     if constexpr (!Body::has_edges) {
       detail::run_line<true>(body, line, columns, values, done - first);
@@ -200,10 +220,17 @@ TRINE_INLINE void run_lines(const Body& body, Range positions, typename Body::Va
       return;
     } else {
       done += columns.size();
-      line.at[last_axis] = 0;
-      ++line.at[last_axis - 1];
-      if (Body::rank == 3 && line.at[1] == body.domain.extents[1]) line = {{line.at[0] + 1}};
+      detail::start_next_line(body, line, columns.last);
     }
+  }
+}
+
+template <class Body>
+TRINE_INLINE void run_positions(const Body& body, Range positions, typename Body::Value* values) {
+  if (!Body::strided || body.domain.unit_strides) {
+    detail::run_lines<true>(body, positions, values);
+  } else if constexpr (Body::strided) {
+    detail::run_lines<false>(body, positions, values);
   }
 }
 
@@ -221,9 +248,9 @@ TRINE_NOINLINE void sweep(const Body& body, Range positions,
     if constexpr (sizeof(Body) <= cpu_tuning::most_copied_bytes) {
       Body local = body;
       local.domain.prefetches = prefetches;
-      detail::run_lines(local, positions, values);
+      detail::run_positions(local, positions, values);
     } else {
-      detail::run_lines(body, positions, values);
+      detail::run_positions(body, positions, values);
     }
   });
 }
@@ -234,10 +261,57 @@ void sweep(const Body& body, Range positions, typename Body::Value* values = nul
   detail::sweep_lanes(body, positions, values);
 }
 
+// Runs `count` whole lines of one plane, a few columns of them at a time.
+template <class Body>
+TRINE_NOINLINE void run_band(const Body& body, const Position<Body::rank>& first, Index count) {
+  constexpr int last_axis = Body::rank - 1;
+  constexpr Index columns = cpu_tuning::tile_columns;
+  detail::vectorised<SafeLoops::None, Body::targets>([&] {
+    const std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, Body, const Body&>
+        local = body;
+    const auto run_tile = [&](Index column, auto width) {
+      Position<Body::rank> line = first;
+      for (Index left = count; left > 0; --left, ++line.at[last_axis - 1]) {
+        for (Index k = 0; k < width; ++k) detail::run_element(local, line, column + k, nullptr, 0);
+      }
+    };
+    const Index width = local.domain.extents[last_axis];
+    Index column = 0;
+    for (; width - column >= columns; column += columns)
+      run_tile(column, std::integral_constant<Index, columns>{});
+    run_tile(column, width - column);
+  });
+}
+
+// Data that runs across the lines is reached in tiles, so that its cache lines are used up while
+// they are there.
+template <class Body>
+void sweep_in_tiles(const Body& body, Range positions) {
+  constexpr int last_axis = Body::rank - 1;
+  const Index width = body.domain.extents[last_axis];
+  while (!positions.empty()) {
+    const Position<Body::rank> first = body.domain.locate(positions.first);
+    const Index lines = lesser(lesser(cpu_tuning::tile_lines, positions.size() / width),
+                               body.domain.extents[last_axis - 1] - first.at[last_axis - 1]);
+    if (first.at[last_axis] == 0 && lines > 0) {
+      detail::run_band(body, first, lines);
+      positions.first += lines * width;
+    } else {
+      const Index last = lesser(positions.first + width - first.at[last_axis], positions.last);
+      detail::sweep(body, {std::exchange(positions.first, last), last});
+    }
+  }
+}
+
 template <class Body>
 void cpu_for_each(const Body& body, int threads) {
-  detail::run_ranges(threads, body.domain.positions,
-                     [&](Range positions) { detail::sweep(body, positions); });
+  detail::run_ranges(threads, body.domain.positions, [&](Range positions) {
+    if constexpr (Body::strided && Body::rank > 1 && !Body::has_edges &&
+                  !takes_lanes<decltype(Body::routine)>) {
+      if (body.domain.crosses) return detail::sweep_in_tiles(body, positions);
+    }
+    detail::sweep(body, positions);
+  });
 }
 
 }  // namespace trine::detail

@@ -54,8 +54,8 @@ TRINE_INLINE void prefetch_after(const T* values, Index count,
 
 // Asks for what lies `distance` bytes beyond `count` elements of each array.
 template <class Body>
-TRINE_INLINE void prefetch_streams(const Body& body, const Position& position, Index count,
-                                   Index distance) {
+TRINE_INLINE void prefetch_streams(const Body& body, const Position<Body::rank>& position,
+                                   Index count, Index distance) {
   const auto ask = [=](const auto* first) { detail::prefetch_after(first, count, distance); };
   body.cursors.template visit_address<AddressUse::Leading>(position, ask);
   body.cursors.template visit_address<AddressUse::Input>(position, ask);

@@ -16,7 +16,7 @@ template <class T, class Op, class Element>
 TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int threads) {
   using Cursors = CursorPack<ElementCursor<Element, 1, Intent::Read>>;
   const Identity identity;
-  const Cursors cursors{{{{{}, values, {1, 1}, true, false, false}}}};
+  const Cursors cursors{{{{{}, values, {}, false, false}}}};
   const Body<T, HostRoutine<Identity>, Cursors, 1> body{on_host(identity), cursors,
                                                         plain_domain<1>(Shape{count}, {0, count})};
   if (threads == 1) return detail::reduce_range(body, op, {0, count});

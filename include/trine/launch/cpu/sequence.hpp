@@ -24,12 +24,11 @@ class Room {
 // What the body gives at these positions: where it lies if it can, and otherwise in `room`.
 template <class Body, class T = typename Body::Value>
 const T* read_values(const Body& body, Range positions, T* room) {
+  constexpr bool is_line = Body::rank == 1 && !Body::strided;
   if constexpr (gives_own_elements<Body>) {
-    if (Body::rank == 1 || body.domain.flat) {
-      return detail::cursor_of<0>(body).data + positions.first;
-    }
+    if (is_line || body.domain.is_dense()) return detail::cursor_of<0>(body).data + positions.first;
   }
-  if constexpr (!gives_own_elements<Body> || Body::rank > 1) detail::sweep(body, positions, room);
+  if constexpr (!gives_own_elements<Body> || !is_line) detail::sweep(body, positions, room);
   return room;
 }
 
@@ -44,17 +43,18 @@ struct AssignFrom {
 };
 
 // Gives a call's output at these positions what fill(values) writes, through `room` if it must.
-template <class T, class U, int Rank, Intent intent, class Fill>
-void write_values(const ElementCursor<U, Rank, intent>& output, const Domain<Rank>& domain,
+template <class T, class U, int Rank, Intent intent, bool Strided, class Fill>
+void write_values(const ElementCursor<U, Rank, intent, Strided>& output, const Domain<Rank>& domain,
                   Range positions, T* room, const Fill& fill) {
+  constexpr bool is_line = Rank == 1 && !Strided;
   if constexpr (std::is_same_v<T, U>) {
-    if (Rank == 1 || domain.flat) return fill(output.data + positions.first);
+    if (is_line || domain.is_dense()) return fill(output.data + positions.first);
   }
-  if constexpr (!std::is_same_v<T, U> || Rank > 1) {
+  if constexpr (!std::is_same_v<T, U> || !is_line) {
     fill(room);
     RowMajorCursor<Rank> offsets{{}, -positions.first, {}};
-    for (int axis = 0; axis < Rank; ++axis) offsets.shape.extents[axis] = domain.extents[axis];
-    using Cursors = CursorPack<RowMajorCursor<Rank>, ElementCursor<U, Rank, intent>>;
+    for (int axis = 0; axis < Rank; ++axis) offsets.extents[axis] = domain.extents[axis];
+    using Cursors = CursorPack<RowMajorCursor<Rank>, ElementCursor<U, Rank, intent, Strided>>;
     detail::sweep(Body<void, AssignFrom<T>, Cursors, Rank>{{room}, {{{offsets}, {output}}}, domain},
                   positions);
   }

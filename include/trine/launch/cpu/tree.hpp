@@ -96,11 +96,11 @@ T fold(const Op& op, const T* values, Index count, T* work, Locality locality = 
 // Whether a body only hands on the elements of one array, which can then be folded where they are.
 template <class Body>
 inline constexpr bool gives_own_elements = false;
-template <class T, int Rank, TargetSet targets, class Sequence, class... Rest>
+template <class T, int Rank, bool Strided, TargetSet targets, class Sequence, class... Rest>
 inline constexpr bool gives_own_elements<
     Body<T, HostRoutine<Identity>,
-         CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read>, Rest...>, Rank, targets>> =
-    true;
+         CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read, Strided>, Rest...>, Rank,
+         targets>> = true;
 
 template <class Body, class Op>
 TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, Range positions) {
@@ -111,7 +111,7 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
     const T* elements = detail::member<0>(body.cursors.cursors).data;
     const bool large =
         body.domain.positions.size() > cpu_tuning::most_cached_sum_bytes / bytes_of<T>;
-    if (body.domain.flat) {
+    if (body.domain.is_dense()) {
       return detail::fold<T, Body::targets>(op, elements + positions.first, positions.size(),
                                             values, large ? Locality::MainMemory : Locality::Cache);
     }
@@ -125,7 +125,7 @@ template <class Body, class Op>
 typename Body::Value reduce_range(const Body& body, const Op& op, Range positions) {
   using T = typename Body::Value;
   // Elements that are folded where they are need room only for a quarter of them.
-  const bool in_place = gives_own_elements<Body> && body.domain.flat;
+  const bool in_place = gives_own_elements<Body> && body.domain.is_dense();
   if (positions.size() <= (in_place ? 4 : 1) * leaf_size<T>)
     return detail::reduce_leaf(body, op, positions);
   const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));

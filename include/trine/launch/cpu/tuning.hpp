@@ -50,6 +50,11 @@ inline constexpr Index second_level_prefetch_bytes = 8192;
 inline constexpr Index most_cached_bytes = 32 << 20;
 constexpr Index stretch_length(std::size_t item_bytes) { return item_bytes < 4 ? 512 : 128; }
 
+// A tile of a loop over crossing data. With a stride that is a power of two, all of its columns
+// fall in one set of the first-level cache, so there are no more than a set holds.
+inline constexpr Index tile_lines = 256;
+inline constexpr Index tile_columns = 8;
+
 // A thread of a block takes this many steps at a time, between which its values stay in registers.
 inline constexpr int unrolled_steps = 8;
 
@@ -119,6 +124,12 @@ inline constexpr Index least_share = 128;
 inline constexpr Index cut_multiple = 32;
 // One thread zeroes fewer bytes than this before others could help.
 inline constexpr Index least_shared_zeroing_bytes = 64 << 10;
+
+// A copy is divided into tasks that outweigh their start, and bypasses caches that it exceeds.
+inline constexpr Index copy_task_bytes = 256 << 10;
+inline constexpr Index cached_copy_bytes = 2 << 20;
+// One that transposes goes in square tiles of this size.
+inline constexpr Index copy_tile_runs = 256;
 
 // An idle thread watches this long for the next call, and then goes back to oneTBB.
 inline constexpr float linger_nanoseconds = 50'000;

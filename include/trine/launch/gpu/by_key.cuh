@@ -33,7 +33,7 @@ __device__ __forceinline__ void write_segments(const NextKeys& next_keys, Buffer
     for (int k = 0; k < batch; ++k) {
       ends[k] = __shfl_sync(all_lanes, row_ends, row + k);
       if ((ends[k] & own_bit) != 0 && (row + k) * warp_size < keyed) {
-        keys.values[k] = next_keys(Position{{own + row * warp_size + k * warp_size}, true});
+        keys.values[k] = next_keys(Position<1>{{own + row * warp_size + k * warp_size}, true});
       }
     }
 #pragma unroll

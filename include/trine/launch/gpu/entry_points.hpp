@@ -62,6 +62,7 @@ void cuda_sort(Piece& piece, const Order& order, Table data, Index count, std::s
 #if TRINE_NVCC
 #include <trine/launch/gpu/block.cuh>
 #include <trine/launch/gpu/by_key.cuh>
+#include <trine/launch/gpu/copy.cuh>
 #include <trine/launch/gpu/histogram.cuh>
 #include <trine/launch/gpu/loop.cuh>
 #include <trine/launch/gpu/rows.cuh>

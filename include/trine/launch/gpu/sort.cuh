@@ -8,6 +8,7 @@
 #include <thread>
 #include <type_traits>
 
+#include <trine/core/bytewise.hpp>
 #include <trine/launch/gpu/launch.cuh>
 #include <trine/launch/records.hpp>
 
@@ -102,8 +103,8 @@ struct CompareOpaque {
   Compare before;
 
   __device__ __forceinline__ bool operator()(const Opaque<K>& a, const Opaque<K>& b) const {
-    const auto left = __builtin_bit_cast(K, a);
-    const auto right = __builtin_bit_cast(K, b);
+    const auto left = detail::from_bytes<K>(a);
+    const auto right = detail::from_bytes<K>(b);
     return before(left, right);
   }
 };

@@ -89,7 +89,7 @@ __device__ __forceinline__ void visit_rows(const Body& body, Index first, const 
         detail::lesser(Shape::items, gpu_tuning::rows_loaded_together(Body::rank));
 #pragma unroll 1
     for (int row = 0; row < Shape::items; row += batch) {
-      Position positions[batch];
+      Position<Body::rank> positions[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k) {
         positions[k] = body.domain.locate(own + row * warp_size + k * warp_size);

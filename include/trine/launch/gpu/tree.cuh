@@ -192,17 +192,17 @@ struct BodyLeaves {
     }
   }
 
-  __device__ __forceinline__ Position mark(Position position) const {
+  __device__ __forceinline__ Position<Body::rank> mark(Position<Body::rank> position) const {
     position.interior = !Body::has_edges || body.domain.is_interior(position);
     return position;
   }
 
   // The leaves that are a warp apart from `leaf` on.
   __device__ __forceinline__ void load_rows(int leaf, T* values) const {
-    Position position = body.domain.locate(origin + leaf);
+    Position<Body::rank> position = body.domain.locate(origin + leaf);
 #pragma unroll
     for (int done = 0; done < items; done += together) {
-      Position positions[together];
+      Position<Body::rank> positions[together];
 #pragma unroll
       for (int k = 0; k < together; ++k) {
         positions[k] = mark(position);

@@ -17,11 +17,17 @@ inline constexpr int loop_threads = 256;
 
 // Loads in flight are what reaches the memory's bandwidth. A stencil's neighbouring lines share
 // theirs, so it takes more; large items would spill. A loop over a table waits for its own loads,
-// which only more threads can hide, so there the items may take fewer registers.
-constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges,
+// which only more threads can hide, so there the items may take fewer registers. A stencil with
+// many outputs has loads enough in one element.
+constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges, int outputs,
                                   bool loops_over_table) {
+  if (has_lines_with_edges && outputs > 8) return 1;
   return item_bytes > (loops_over_table ? 64 : 256) ? 1 : (has_lines_with_edges ? 8 : 4);
 }
+
+// Where some data runs across the lines, a warp takes so few columns that it uses whole sectors of
+// that too.
+inline constexpr Index crossing_columns = 16;
 
 // A stencil on a volume is bound by its set-up and by the cache. So a block takes several planes,
 // and in a call of this size a thread takes twice the lines.

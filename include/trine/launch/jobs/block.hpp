@@ -51,10 +51,11 @@ struct InBlock {
 
 // Fills an element of each `out` with poison, which is what loading and storing it does.
 template <Cursor C>
-TRINE_HD void poison_output(const C& /*cursor*/, const Position& /*position*/) {}
+TRINE_HD void poison_output(const C& /*cursor*/, const Position<max_block_rank>& /*position*/) {}
 
 template <Cursor C, int Rank>
-TRINE_HD void poison_output(const PerBlockCursor<C, Rank>& block, const Position& position) {
+TRINE_HD void poison_output(const PerBlockCursor<C, Rank>& block,
+                            const Position<max_block_rank>& position) {
   if constexpr (StoringCursor<C>) {
     block.cursor.store(position, block.cursor.load(position));
   } else {
@@ -63,16 +64,18 @@ TRINE_HD void poison_output(const PerBlockCursor<C, Rank>& block, const Position
 }
 
 template <class S, class Pack>
-TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position);
+TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle,
+                            const Position<max_block_rank>& position);
 
 template <std::size_t... Nth, class... Cursors>
 TRINE_HD void poison_output(const CursorPackOf<std::index_sequence<Nth...>, Cursors...>& group,
-                            [[maybe_unused]] const Position& position) {
+                            [[maybe_unused]] const Position<max_block_rank>& position) {
   (detail::poison_output(detail::member<Nth>(group.cursors), position), ...);
 }
 
 template <class S, class Pack>
-TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle, const Position& position) {
+TRINE_HD void poison_output(const BundleCursor<S, Pack>& bundle,
+                            const Position<max_block_rank>& position) {
   detail::poison_output(static_cast<const Pack&>(bundle), position);
 }
 
@@ -92,7 +95,7 @@ struct BlockBody {
     if constexpr (checked_build) {
       block.once([&] { detail::poison(shared); });
       block.each([&](auto... at) {
-        Position element{{at...}};
+        Position<max_block_rank> element{{at...}};
         for (int axis = 0; axis < Threads::rank; ++axis) element.at[axis] += block.origin(axis);
         detail::poison_output(cursors, element);
       });
@@ -127,6 +130,7 @@ class BlockJob final : public Call<Arguments...> {
   BlockJob(const Routine& routine, const Arguments&... arguments)
       : Call<Arguments...>("for_each_block", arguments...), routine_(routine) {
     this->routine_type = routine_name<Routine>;
+    this->identity = &tag_;
     this->row_multiple = ThreadsOf<Routine>::extent(0);
     this->template offer_to_gpu<obstacle>(routine);
   }
@@ -149,10 +153,11 @@ class BlockJob final : public Call<Arguments...> {
                                                                  const Piece& piece) const {
     BlockBody<Routine, Callable, Cursors> result{
         callable, this->bind(piece), {this->shape, piece.rows}, Guard{piece.fault, "the block"}};
-    if constexpr (EdgeCursor<Cursors>) result.cursors.narrow(result.grid.interior);
+    if constexpr (EdgeCursor<Cursors>) result.cursors.narrow(result.grid.interior.axes);
     return result;
   }
 
+  static inline char tag_;
   const Routine& routine_;
 };
 

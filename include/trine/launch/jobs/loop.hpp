@@ -16,6 +16,9 @@ class LoopJob final : public Call<Arguments...> {
       : Call<Arguments...>(name, arguments...), routine_(routine) {
     this->routine_type = routine_name<Routine>;
     this->identity = &tag_;
+    constexpr AccessPattern pattern = LoopJob::Cursors::pattern;
+    if constexpr (pattern.strided && pattern.reorders && LoopJob::rank > 1)
+      detail::order_axes(*this);
     this->template offer_to_gpu<obstacle>(routine);
   }
 

@@ -58,8 +58,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 template <class T, class Op, class Routine, Argument... Arguments>
 class ReduceJob final : public Call<Arguments...> {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "Trine: a reduced type must be trivially copyable");
+  static_assert(Bytewise<T>, "Trine: a reduced type must be trivially copyable");
   using Stored = typename StoredAs<T, Arguments...>::Type;
   static_assert((0 + ... + int{is_outcome<Arguments>}) <= 1 && Receives<Stored, T>,
                 "Trine: a reduction takes one into(s), whose element type must be the result's");
@@ -129,7 +128,7 @@ class ReduceJob final : public Call<Arguments...> {
   void conclude(void* outcome) override {
     const T total = result(this->shape.size());
     const Stored& value = detail::converted<Stored>(total);
-    std::memcpy(outcome, std::addressof(value), sizeof value);
+    std::memcpy(outcome, static_cast<const void*>(std::addressof(value)), sizeof value);
   }
 
   [[nodiscard]] std::size_t scratch_bytes([[maybe_unused]] Range rows) const override {
