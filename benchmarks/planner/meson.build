@@ -1,6 +1,6 @@
 benchmarks += {
   'name': 'machine_speed',
-  'sources': files('planner.cpp', 'scaling.cpp', 'steps.cpp'),
+  'sources': files('load.cpp', 'planner.cpp', 'scaling.cpp', 'steps.cpp'),
   'cuda_peers': files('cuda_peers.cpp', 'cuda_steps.cpp'),
   'flags': ['-I' + root / 'samples'],
 }

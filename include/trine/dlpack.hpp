@@ -63,7 +63,7 @@ DLManagedTensor* export_tensor(Holder holder, const Shape& shape, DLDevice devic
        0},
       exported,
       [](DLManagedTensor* self) { delete static_cast<Exported*>(self->manager_ctx); }};
-  return &exported->managed;
+  return std::addressof(exported->managed);
 }
 
 }  // namespace detail

@@ -24,6 +24,7 @@
 #include "cpu/clock.hpp"
 #include "cpu/task_run.hpp"
 #include "cpu/threads.hpp"
+#include "runtime/host_limits.hpp"
 #include "runtime/platform.hpp"
 
 namespace trine::detail {
@@ -64,12 +65,16 @@ std::atomic<int> largest_team{1};
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the threads' lines apart
 class Team {
  public:
-  // An arena of k threads creates at most k - 1, and none until it is used.
+  // An arena of k threads creates at most k - 1, and none until it is used. oneTBB ends the
+  // process if one cannot start, so the team is no larger than there is room for.
   void start(int threads) {
     static const ForkWatch watch;
     if (watch.in_forked_child()) fail(ErrorCode::ModeUnavailable, threads_lost_message);
     std::call_once(started_, [&] {
       first_use = &watch;
+      if (const int present = largest_team; threads > present)
+        threads = present + startable_threads(threads - present, worker_stack_bytes());
+      if (threads == 1) return;
       seats_ = std::vector<Seat>(static_cast<std::size_t>(threads));
       arena_.initialize(threads);
       if (threads > largest_team) largest_team = threads;
@@ -90,8 +95,8 @@ class Team {
 
   float run(Index count, Task task, WhenTaken when_taken) {
     const Presence caller(callers_);
-    if (caller.is_first()) return lead(count, task);
-    if (when_taken == WhenTaken::Share) return share(count, task);
+    if (size() > 1 && caller.is_first()) return lead(count, task);
+    if (size() > 1 && when_taken == WhenTaken::Share) return share(count, task);
     const CpuClock::time_point start = CpuClock::now();
     for (Index i = 0; i < count; ++i) task(i);
     return nanoseconds_since(start);
@@ -340,6 +345,10 @@ const char* const threads_lost_message =
 bool threads_lost_in_fork() {
   const ForkWatch* watch = first_use;
   return watch != nullptr && watch->in_forked_child();
+}
+
+std::size_t worker_stack_bytes() {
+  return tbb::global_control::active_value(tbb::global_control::thread_stack_size);
 }
 
 int threads_already_started() { return largest_team; }

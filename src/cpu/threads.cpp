@@ -14,7 +14,7 @@
 #include "cpu/clock.hpp"
 #include "cpu/team.hpp"
 #include "runtime/environment.hpp"
-#include "runtime/platform.hpp"
+#include "runtime/host_limits.hpp"
 
 namespace trine::detail {
 namespace {

@@ -12,6 +12,8 @@ int usable_threads(int wanted);
 // The most threads that any call has used. A copy that belongs to no executor may use these.
 int threads_already_started();
 
+std::size_t worker_stack_bytes();
+
 // Whether this is a forked child of a process that had started threads.
 bool threads_lost_in_fork();
 extern const char* const threads_lost_message;

@@ -39,7 +39,7 @@ void split(const Runs& runs, Index limit, const Visit& visit) {
   }
 }
 
-// Ascending runs that together span at most `limit` bytes.
+// Runs that together span at most `limit` bytes.
 struct Chunk {
   Range hull;
   std::vector<Runs> runs;

@@ -18,6 +18,12 @@ inline constexpr Index most_busy_buffers = 4;
 inline constexpr Index wanted_pieces = 8;
 inline constexpr Index least_piece_bytes = 1 << 20;
 inline constexpr Index most_piece_bytes = staging_bytes - (64 << 10);
+// A piece has this many times the rows that it shares with the next, where there is room.
+inline constexpr Index rows_per_halo_row = 3;
+
+// A sort that does not fit is cut into runs. Each passes through a staging buffer of its size.
+inline constexpr Index most_run_bytes = 256 << 20;
+inline constexpr Index least_run_length = 256;
 
 // A copy of a short run costs as much as one of a page, so where the runs of a strided Array are
 // shorter and closer than these, the bytes between them move too.
@@ -26,6 +32,8 @@ inline constexpr Index least_tracked_stride_bytes = 4096;
 
 // A cached allocation may be 1 / this larger than is asked for, so that similar sizes share it.
 inline constexpr Index reuse_slack_divisor = 8;
+// So many cached blocks that other queues still use are passed over before a new one is made.
+inline constexpr int most_blocks_tried = 32;
 // The cache keeps at most 1 / this of the device, since other programs need room too.
 inline constexpr Index cache_divisor = 4;
 // The driver rounds allocations up and loads kernels, so 1 / this of what is free is left to it.

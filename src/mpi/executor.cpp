@@ -13,7 +13,7 @@
 #include "device/device.hpp"
 #include "mpi/ranks.hpp"
 #include "planner/executor.hpp"
-#include "runtime/platform.hpp"
+#include "runtime/host_limits.hpp"
 
 namespace trine {
 namespace detail {

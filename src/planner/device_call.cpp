@@ -61,9 +61,11 @@ void start(Plan& plan, const Shard& shard, Launch& launch, Suspects& suspects, b
   plan.commit(shard, launch.fence);
 }
 
-void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspects) {
+void start_all(Plan& plan, std::pmr::vector<Launch>& started_launches, Suspects& suspects) {
   Job& job = plan.job;
   plan.reserve();
+  // Until all have started they are kept here, so that a failed attempt holds no memory.
+  std::pmr::vector<Launch> launches(started_launches.get_allocator());
   launches.reserve(plan.shards.size());
   for (const Shard& shard : plan.shards) {
     Launch& launch = launches.emplace_back(shard.rows, *shard.worker.queue);
@@ -90,6 +92,7 @@ void start_all(Plan& plan, std::pmr::vector<Launch>& launches, Suspects& suspect
   plan.set_suspects(suspects);
   // Another call may need this room before this one has been waited for.
   for (Launch& launch : launches) launch.scratch = {};
+  started_launches.swap(launches);
   plan.unlock_arrays();
   plan.return_results();
 }
@@ -159,7 +162,6 @@ void run_device_call(Job& job, const ExecutorState& state) {
   with_memory_retry([&](bool exclusive) {
     is_resident = !exclusive && queue_resident_call(job, state);
     if (is_resident) return;
-    launches.clear();
     Plan plan(job, state, exclusive);
     concluded = plan.device_outcome() != nullptr;
     if (plan.pipelined) {

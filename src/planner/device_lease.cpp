@@ -31,7 +31,7 @@ Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where
                               exclusive};
     if (bytes > budget.capacity)
       throw_too_large("device pointer", describe(storage.get()), bytes, budget.capacity);
-    if (exclusive && !storage->span_in(*worker.memory).contains(all.hull()))
+    if (exclusive && !storage->holds_just(*worker.memory, all.hull()))
       storage->spill(*worker.memory, state.threads);
     storage->reserve(*worker.memory, all.hull(), budget, *worker.queue);
     address_ = storage->base_in(*worker.memory);

@@ -20,8 +20,9 @@ bool place_plain_data(const Job& job, std::span<Placement> placements) {
     const Access& access = job.accesses[i];
     const Region& region = access.region;
     if (region.on_device) refuse_device_span(job, access);
-    placements[i] = {region.storage != nullptr ? region.storage->plain_host() : region.base,
-                     region.rows()};
+    placements[i] = {
+        region.storage != nullptr ? region.storage->plain_host(access.intent) : region.base,
+        region.rows()};
     tracked = tracked || (region.storage != nullptr && placements[i].base == nullptr);
   }
   return tracked;

@@ -5,12 +5,13 @@
 #include <shared_mutex>
 
 #include "device/tuning.hpp"
+#include "runtime/fair_lock.hpp"
 #include "runtime/message.hpp"
 
 namespace trine::detail {
 
 void with_memory_retry(FunctionRef<void(bool exclusive)> attempt) {
-  static auto& planning = *new std::shared_mutex;
+  static auto& planning = *new FairLock;
   try {
     const std::shared_lock beside_others(planning);
     attempt(false);

@@ -10,7 +10,8 @@
 namespace trine::detail {
 
 // Calls attempt(false) beside other threads' calls. If that throws OutOfDeviceMemory, calls
-// attempt(true) while no other call is planning, so that everything idle can be spilled.
+// attempt(true) while no other call is planning, so that everything idle can be spilled. Each
+// attempt waits only for those that were asked for before it.
 void with_memory_retry(FunctionRef<void(bool exclusive)> attempt);
 
 // Only an exclusive attempt asks the device what is free, which is slow.

@@ -11,6 +11,7 @@
 #include "device/staging.hpp"
 #include "planner/hybrid_tuner.hpp"
 #include "planner/load_balancer.hpp"
+#include "planner/piece_layout.hpp"
 #include "planner/plan.hpp"
 #include "planner/steps.hpp"
 #include "runtime/message.hpp"
@@ -44,20 +45,10 @@ struct ShardProgress {
   Range left;                // the rows that nobody has taken
   std::deque<Index> cuts{};  // where the pieces end
   Index staged_bytes = 0;    // the most that a piece needs
-  Index scratch_bytes = 0;
+  Index device_bytes = 0;    // the same, with its scratch
   std::vector<Slot> slots{};
 
   [[nodiscard]] Range next() const { return {left.first, std::min(cuts.front(), left.last)}; }
-};
-
-// What a piece reaches of a staged operand, and where that lies in a slot.
-struct StagedPart {
-  const Operand& operand;
-  Layout source;
-  Layout packed;  // counted from `shift`
-  Index shift;
-
-  [[nodiscard]] Runs runs() const { return {shift + packed.offset, packed.hull().size()}; }
 };
 
 struct InFlight {
@@ -67,10 +58,8 @@ struct InFlight {
 
 class Pipeline {
  public:
-  explicit Pipeline(Plan& plan) : plan_(plan), job_(plan.job) {
+  explicit Pipeline(Plan& plan) : plan_(plan), job_(plan.job), layout_(plan) {
     if (plan.with_cpu) tuner_.emplace(job_);
-    for (const Operand& operand : plan.operands)
-      packed_.push_back(operand.access.region.packed(operand.staged_strides));
     for (const Shard& shard : plan.shards)
       cut(shards_.emplace_back(ShardProgress{shard, shard.rows}));
     plan.reserve();
@@ -105,26 +94,6 @@ class Pipeline {
   }
 
  private:
-  // Visits the parts that these rows reach. Returns the bytes that they take.
-  template <class Visit>
-  Index lay_out(Range rows, const Visit& visit) const {
-    Index bytes = 0;
-    for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
-      const Operand& operand = plan_.operands[i];
-      if (operand.path != Path::Staged || operand.original != i) continue;
-      const Range reached = operand.reach(rows);
-      const Layout packed = only_rows(packed_[i], reached);
-      visit(StagedPart{operand, only_rows(operand.access.region, reached), packed,
-                       bytes - packed.offset});
-      bytes += DeviceMemory::rounded(packed.hull().size());
-    }
-    return bytes;
-  }
-
-  [[nodiscard]] Index staged_bytes(Range rows) const {
-    return lay_out(rows, [](const StagedPart& /*part*/) {});
-  }
-
   [[nodiscard]] Index rows_of(Index elements) const {
     return divide_up(elements, row_size(job_.shape));
   }
@@ -154,33 +123,37 @@ class Pipeline {
 
   void cut(ShardProgress& progress) const {
     const Range all = progress.shard.rows;
+    const Index spare_bytes = progress.shard.spare_bytes;
     const Index most_staged =
-        std::clamp(staged_bytes(all) / wanted_pieces, least_piece_bytes, most_piece_bytes);
-    const Index most_bytes = progress.shard.spare_bytes / pieces_in_flight;
+        std::clamp(layout_.bytes(all) / wanted_pieces, least_piece_bytes, most_piece_bytes);
     const Index most_rows =
         is_hybrid() ? std::max(all.size() / hybrid_pieces, rows_of(least_hybrid_elements))
                     : all.size();
+    // Each piece uploads its halo again, which costs more than pieces that do not overlap in time.
+    const Index wanted_rows = rows_per_halo_row * layout_.halo_rows(all);
     const auto fits = [&](Range rows) {
-      const Index staged = staged_bytes(rows);
+      const Index staged = layout_.bytes(rows);
+      const Index bytes = staged + plan_.scratch_for(rows);
+      if (rows.size() <= wanted_rows) return bytes <= spare_bytes;
       return rows.size() <= most_rows && staged <= most_staged &&
-             staged + plan_.scratch_for(rows) <= most_bytes;
+             bytes <= spare_bytes / pieces_in_flight;
     };
     for (Range rest = all; !rest.empty(); rest.first = progress.cuts.back()) {
       const Range piece = longest_piece(rest, fits);
+      const Index staged = layout_.bytes(piece);
       progress.cuts.push_back(piece.last);
-      progress.staged_bytes = std::max(progress.staged_bytes, staged_bytes(piece));
-      progress.scratch_bytes = std::max(progress.scratch_bytes, plan_.scratch_for(piece));
-    }
-    const Index bytes = progress.staged_bytes + progress.scratch_bytes;
-    if (bytes > progress.shard.spare_bytes) {
-      plan_.throw_out_of_memory("a call is cut along its first axis only, and one row", bytes,
-                                progress.shard.spare_bytes);
+      progress.staged_bytes = std::max(progress.staged_bytes, staged);
+      progress.device_bytes = std::max(progress.device_bytes, staged + plan_.scratch_for(piece));
+      if (progress.device_bytes > spare_bytes) {
+        plan_.throw_out_of_memory("a call is cut along its first axis only, and one row",
+                                  progress.device_bytes, spare_bytes);
+      }
     }
   }
 
   void open_slots(ShardProgress& progress) const {
     DeviceMemory& memory = *progress.shard.worker.memory;
-    const Index bytes = progress.staged_bytes + progress.scratch_bytes;
+    const Index bytes = progress.device_bytes;
     const Index count = std::min({pieces_in_flight, static_cast<Index>(progress.cuts.size()),
                                   progress.shard.spare_bytes / std::max(bytes, Index{1})});
     for (Index i = 0; i < std::max(count, Index{1}); ++i) {
@@ -258,7 +231,8 @@ class Pipeline {
     const Clock::time_point start = Clock::now();
     const Range rows = progress.next();
     // Only offsets that decrease can make part of a piece larger than the piece.
-    if (staged_bytes(rows) > progress.staged_bytes)
+    const Index staged = layout_.bytes(rows);
+    if (staged > progress.staged_bytes || staged + plan_.scratch_for(rows) > progress.device_bytes)
       raise(ErrorCode::OutOfRange, "{}: the offsets decrease", job_.verb);
     progress.left.first = rows.last;
     progress.cuts.pop_front();
@@ -269,7 +243,7 @@ class Pipeline {
     queue_uploads(slot);
     if (job_.cutting == Cutting::InOrder && in_flight_.size() > 1)
       collect(in_flight_[in_flight_.size() - 2]);
-    queue_kernel(slot, progress.staged_bytes);
+    queue_kernel(slot, staged, progress.staged_bytes);
     for_each_download(rows, [&](const StagedPart& part) {
       slot.queue().copy(slot.pinned(), slot.device(), std::array{part.runs()});
     });
@@ -282,14 +256,14 @@ class Pipeline {
 
   // Also places the staged operands.
   void queue_uploads(const Slot& slot) {
-    lay_out(slot.rows, [&](const StagedPart& part) {
+    layout_.visit(slot.rows, [&](const StagedPart& part) {
       const std::size_t original = part.operand.original;
       for (std::size_t i = 0; i < plan_.operands.size(); ++i) {
         if (plan_.operands[i].original != original) continue;
         job_.placements[i].base = slot.device() + part.shift;
-        job_.placements[i].packed = &packed_[original];
+        job_.placements[i].packed = &layout_.packed(original);
       }
-      if (part.operand.staged_intent == Intent::Write || part.source.size() == 0) return;
+      if (part.operand.staged_intent == Intent::Write || !part.moves()) return;
       copy_elements(slot.pinned() + part.shift, part.packed, host_bases_[original], part.source,
                     plan_.state.threads);
       slot.queue().copy(slot.device(), slot.pinned(), std::array{part.runs()});
@@ -298,19 +272,19 @@ class Pipeline {
     });
   }
 
-  void queue_kernel(Slot& slot, Index data_bytes) {
+  void queue_kernel(Slot& slot, Index scratch_offset, Index result_offset) {
     Piece piece{slot.rows, job_.placements.data(), slot.rows == plan_.all_rows()};
-    piece.scratch = slot.device() + data_bytes;
+    piece.scratch = slot.device() + scratch_offset;
     slot.has_result = job_.result_bytes > 0;
-    if (slot.has_result) piece.result = slot.pinned() + data_bytes;
+    if (slot.has_result) piece.result = slot.pinned() + result_offset;
     slot.queue().launch(job_, piece, slot.suspects, slot.computed, started_);
     if (job_.cutting == Cutting::InOrder) slot.queue().record_latest();
   }
 
   template <class Visit>
   void for_each_download(Range rows, const Visit& visit) const {
-    lay_out(rows, [&](const StagedPart& part) {
-      if (part.operand.staged_intent != Intent::Read && part.source.size() > 0) visit(part);
+    layout_.visit(rows, [&](const StagedPart& part) {
+      if (part.operand.staged_intent != Intent::Read && part.moves()) visit(part);
     });
   }
 
@@ -369,9 +343,9 @@ class Pipeline {
 
   Plan& plan_;
   Job& job_;
+  PieceLayout layout_;
   std::deque<ShardProgress> shards_;
   std::vector<std::byte*> host_bases_;  // one for each operand
-  std::vector<Layout> packed_;          // the same
   std::deque<InFlight> in_flight_;      // oldest first
   std::optional<HybridTuner> tuner_;
   std::optional<LoadBalancer> balancer_;

@@ -49,7 +49,10 @@ Path first_path(const Access& access, Cutting cutting) {
   if (region.on_device) return Path::Direct;
   if (region.storage != nullptr) return Path::Resident;
   if (access.reach == Reach::Outcome) return Path::Skipped;
-  return is_cut_with_the_call(access) && cutting != Cutting::Never ? Path::Staged : Path::Resident;
+  // Every piece would upload a row that is broadcast.
+  const bool rows_differ = region.axes[0].stride != 0;
+  return is_cut_with_the_call(access) && rows_differ && cutting != Cutting::Never ? Path::Staged
+                                                                                  : Path::Resident;
 }
 
 }  // namespace
@@ -279,7 +282,7 @@ void Plan::make_room(const Shard& shard) {
   if (exclusive_ || pipelined) {
     for (Storage* storage : storages_) {
       const Range span = span_of(*storage, shard);
-      const bool in_the_way = exclusive_ ? span != storage->span_in(memory) : span.empty();
+      const bool in_the_way = exclusive_ ? !storage->holds_just(memory, span) : span.empty();
       if (in_the_way) storage->spill(memory, state.threads);
     }
   }

@@ -128,8 +128,8 @@ class Plan {
   Cutting cutting_;
   std::pmr::vector<std::shared_ptr<Storage>> user_storages_{&buffer_};
   std::pmr::vector<Storage*> storages_{&buffer_};
-  std::pmr::vector<std::unique_lock<std::mutex>> user_locks_{&buffer_};
-  std::pmr::vector<std::unique_lock<std::mutex>> locks_{&buffer_};
+  std::pmr::vector<std::unique_lock<FairLock>> user_locks_{&buffer_};
+  std::pmr::vector<std::unique_lock<FairLock>> locks_{&buffer_};
 };
 
 }  // namespace trine::detail

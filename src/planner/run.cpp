@@ -14,6 +14,7 @@
 #include "planner/repacking.hpp"
 #include "planner/steps.hpp"
 #include "runtime/environment.hpp"
+#include "runtime/host_limits.hpp"
 #include "runtime/message.hpp"
 #include "runtime/trace.hpp"
 
@@ -36,8 +37,15 @@ const ExecutorState& gpu_state_for(Where where, const Job& job) {
   return state;
 }
 
+TRINE_NOINLINE void refuse_short_stack(const Job& job, std::size_t left) {
+  raise(ErrorCode::OutOfMemory,
+        "{}: the call needs {} bytes of stack, but this thread has {} left; give it a larger stack",
+        job.verb, job.stack_bytes, left);
+}
+
 // Throws unless the job can run. Returns the executor's state in the GPU mode.
 TRINE_INLINE const ExecutorState* admit(Where where, Job& job) {
+  if (const std::size_t left = stack_left(); left < job.stack_bytes) refuse_short_stack(job, left);
   if (job.accesses.size() > 1 || job.has_strided_data) check_overlaps(job);
   if (job.has_strided_data) keep_gaps(job);
   if (where.mode() != Mode::ParallelGpu) return nullptr;
@@ -48,11 +56,12 @@ TRINE_INLINE const ExecutorState* admit(Where where, Job& job) {
 
 TRINE_INLINE void dispatch(Where where, Job& job, const ExecutorState* gpu) {
   if (gpu != nullptr) {
-    run_device_call(job, *gpu);
+    job.sort != nullptr ? run_device_sort(job, *gpu) : run_device_call(job, *gpu);
     return;
   }
-  const int threads = where.mode() == Mode::SingleCpu ? 1 : ExecutorAccess::state(where).threads;
+  int threads = where.mode() == Mode::SingleCpu ? 1 : ExecutorAccess::state(where).threads;
   if (threads > 1 && threads_lost_in_fork()) fail(ErrorCode::ModeUnavailable, threads_lost_message);
+  if (threads > 1 && job.stack_bytes > worker_stack_bytes()) threads = 1;
   run_host_call(job, threads);
 }
 

@@ -31,6 +31,8 @@ void refuse_live_view(const Job& job, const Access& access);
 
 // Runs the job on the executor's devices. A job on Arrays alone with no result is only queued.
 void run_device_call(Job& job, const ExecutorState& state);
+// The same for a job that has Job::sort, and may be larger than the device.
+void run_device_sort(Job& job, const ExecutorState& state);
 
 // Queues a job that needs no Plan and no wait. Otherwise does nothing, and returns false.
 bool queue_resident_call(Job& job, const ExecutorState& state);

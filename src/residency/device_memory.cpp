@@ -36,7 +36,7 @@ Allocation::~Allocation() {
   if (!data_) return;
   DeviceMemory& memory = *data_.get_deleter().memory;
   const std::scoped_lock lock(memory.mutex_);
-  memory.cache_.push_back({data_.get(), bytes_, std::move(pending)});
+  memory.cache({data_.get(), bytes_, std::move(pending)});
 }
 
 DeviceMemory::DeviceMemory(Device& device, int copy)
@@ -70,31 +70,40 @@ Allocation DeviceMemory::allocate(Index bytes, const MemoryBudget& budget, const
     Allocation allocation = allocate_new(bytes, budget.capacity);
     if (allocation.data() == nullptr) allocation = reuse(bytes, most_bytes, queue, true);
     if (allocation.data() != nullptr) return allocation;
-    if (!release_oldest_cached() && !spill_oldest(budget)) throw OutOfDeviceMemory{bytes};
+    if (!make_some_room(budget)) throw OutOfDeviceMemory{bytes};
   }
 }
 
 void DeviceMemory::shrink_to(const MemoryBudget& budget) {
-  while (held_ > budget.capacity && (release_oldest_cached() || spill_oldest(budget))) {
+  while (held_ > budget.capacity && make_some_room(budget)) {
   }
+}
+
+void DeviceMemory::cache(Cached block) {
+  cached_bytes_ += block.bytes;
+  sizes_and_ages_.emplace(block.bytes, --youngest_age_);
+  cache_.emplace_hint(cache_.begin(), youngest_age_, std::move(block));
+}
+
+DeviceMemory::Cached DeviceMemory::uncache(Index age) {
+  Cached block = std::move(cache_.extract(age).mapped());
+  sizes_and_ages_.erase({block.bytes, age});
+  cached_bytes_ -= block.bytes;
+  return block;
 }
 
 Allocation DeviceMemory::reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait) {
   const auto is_clear = [&](const Fence& fence) { return fence.queue == queue || fence.done(); };
   const std::scoped_lock lock(mutex_);
   // Of the smallest that fit, the newest is the most likely to be in the device's cache.
-  auto best = cache_.rend();
-  for (auto each = cache_.rbegin(); each != cache_.rend() && most_bytes >= bytes; ++each) {
-    if (each->bytes >= bytes && each->bytes <= most_bytes &&
-        (may_wait || std::ranges::all_of(each->pending, is_clear))) {
-      best = each;
-      most_bytes = each->bytes - 1;
-    }
+  auto each = sizes_and_ages_.lower_bound({bytes, youngest_age_});
+  for (int tried = 0; tried < device_tuning::most_blocks_tried; ++tried, ++each) {
+    if (each == sizes_and_ages_.end() || each->first > most_bytes) break;
+    if (!may_wait && !std::ranges::all_of(cache_.at(each->second).pending, is_clear)) continue;
+    Cached found = uncache(each->second);
+    return {*this, found.data, found.bytes, std::move(found.pending)};
   }
-  if (best == cache_.rend()) return {};
-  Cached found = std::move(*best);
-  cache_.erase(std::prev(best.base()));
-  return {*this, found.data, found.bytes, std::move(found.pending)};
+  return {};
 }
 
 Allocation DeviceMemory::allocate_new(Index bytes, Index capacity) {
@@ -108,30 +117,39 @@ Allocation DeviceMemory::allocate_new(Index bytes, Index capacity) {
 
 bool DeviceMemory::release_oldest_cached(Index keep_bytes) {
   const std::scoped_lock lock(mutex_);
-  Index cached_bytes = 0;
-  for (const Cached& each : cache_) cached_bytes += each.bytes;
-  if (cached_bytes <= keep_bytes) return false;
-  const Cached& oldest = cache_.front();
-  for (const Fence& fence : oldest.pending) fence.wait();
+  if (cached_bytes_ <= keep_bytes) return false;
+  for (const Fence& fence : cache_.rbegin()->second.pending) fence.wait();
+  const Cached oldest = uncache(cache_.rbegin()->first);
   device_.release(oldest.data);
   held_ -= oldest.bytes;
   counters.device_bytes_allocated -= static_cast<std::uint64_t>(oldest.bytes);
-  cache_.erase(cache_.begin());
   return true;
 }
 
+// An Array may be destroyed while the list is searched, which puts its block in the cache.
+bool DeviceMemory::make_some_room(const MemoryBudget& budget) {
+  return release_oldest_cached() || spill_oldest(budget) || release_oldest_cached();
+}
+
+// An Array that cannot be spilled is in use, so it goes to the end, and is not met again soon.
 bool DeviceMemory::spill_oldest(const MemoryBudget& budget) {
-  std::vector<std::weak_ptr<Storage>> candidates;
-  {
-    const std::scoped_lock lock(mutex_);
-    candidates.assign(residents_.begin(), residents_.end());
-  }
-  for (const std::weak_ptr<Storage>& candidate : candidates) {
-    const std::shared_ptr<Storage> storage = candidate.lock();
+  for (std::size_t tried = 0, count = 1; tried < count; ++tried) {
+    std::shared_ptr<Storage> storage;
+    {
+      const std::scoped_lock lock(mutex_);
+      if (residents_.empty()) return false;
+      if (tried == 0) count = residents_.size();
+      storage = residents_.front().lock();
+      residents_.splice(residents_.end(), residents_, residents_.begin());
+    }
+    if (!storage && budget.exclusive) {  // another thread is about to free its block
+      std::this_thread::yield();
+      return true;
+    }
     if (!storage || std::ranges::count(budget.own, storage.get()) != 0) continue;
     // The call holds other locks, out of order. If it plans alone, this one's holder wants no more.
-    std::unique_lock lock(storage->mutex, std::defer_lock);
-    while (!lock.try_lock() && budget.exclusive) std::this_thread::yield();
+    const auto lock = budget.exclusive ? std::unique_lock(storage->mutex)
+                                       : std::unique_lock(storage->mutex, std::try_to_lock);
     if (lock && storage->spill(*this, budget.threads)) return true;
   }
   return false;

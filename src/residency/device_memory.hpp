@@ -3,9 +3,12 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "device/device.hpp"
@@ -98,9 +101,15 @@ class DeviceMemory {
 
   DeviceMemory(Device& device, int copy);
 
+  // These two need the lock.
+  void cache(Cached block);
+  Cached uncache(Index age);
+
   Allocation reuse(Index bytes, Index most_bytes, const Queue* queue, bool may_wait);
   Allocation allocate_new(Index bytes, Index capacity);
   bool release_oldest_cached(Index keep_bytes = 0);
+  // Returns false if no more room can be made.
+  bool make_some_room(const MemoryBudget& budget);
   bool spill_oldest(const MemoryBudget& budget);
 
   Device& device_;
@@ -109,7 +118,10 @@ class DeviceMemory {
   std::atomic<Index> held_{0};
 
   std::mutex mutex_;  // guards the rest; nothing else is locked while it is held but a Queue
-  std::vector<Cached> cache_;  // oldest first
+  std::map<Index, Cached> cache_;  // by age; a new block is younger than all before it
+  std::set<std::pair<Index, Index>> sizes_and_ages_;
+  Index youngest_age_ = 0;
+  Index cached_bytes_ = 0;
   Residents residents_;
 };
 

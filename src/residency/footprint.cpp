@@ -55,10 +55,16 @@ bool Footprint::intersects(const Footprint& other) const {
 }
 
 std::vector<Runs> Footprint::runs() const {
-  const Repeat inner = repeats_.empty() ? Repeat{1, 0} : repeats_.front();
+  Footprint starts = *this;
+  Repeat longest{1, 0};
+  if (!repeats_.empty()) {
+    const auto found = std::ranges::max_element(starts.repeats_, {}, &Repeat::count);
+    longest = *found;
+    starts.repeats_.erase(found);
+  }
   std::vector<Runs> result;
-  for (Index i = 0; i < interval_count(); i += inner.count)
-    result.push_back({interval(i).first, run_.size(), inner.stride, inner.count});
+  for (Index i = 0; i < starts.interval_count(); ++i)
+    result.push_back({starts.interval(i).first, run_.size(), longest.stride, longest.count});
   return result;
 }
 

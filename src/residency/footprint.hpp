@@ -71,6 +71,7 @@ class Footprint {
     return *this == other || (repeats_.empty() && run_.contains(other.hull()));
   }
 
+  // As few as can be. Their starts ascend, and they may interleave.
   [[nodiscard]] std::vector<Runs> runs() const;
 
   friend bool operator==(const Footprint& a, const Footprint& b) {

@@ -24,7 +24,8 @@ std::shared_ptr<Storage> make_storage(const Shape& shape, Index element_bytes,
 }
 
 Where nearest_to(const Region& packed, Where where) {
-  const bool on_host_alone = packed.storage != nullptr && packed.storage->plain_host() != nullptr;
+  const bool on_host_alone =
+      packed.storage != nullptr && packed.storage->plain_host(Intent::Read) != nullptr;
   return on_host_alone && where.mode() == Mode::ParallelGpu ? Where(Mode::SingleCpu) : where;
 }
 

@@ -83,13 +83,13 @@ Storage::Storage(Index bytes, std::size_t alignment, std::string label)
     : label_(std::move(label)), bytes_(bytes), alignment_(alignment), validity_(bytes, host_copy) {}
 
 Storage::Storage(std::byte* host, Index bytes)
-    : bytes_(bytes), host_(host), validity_(bytes, host_copy) {}
+    : bytes_(bytes), host_(host), host_is_zeros_(false), validity_(bytes, host_copy) {}
 
 Storage::~Storage() {
   cache_buffer(std::move(buffer_));
   for (Replica& replica : replicas_) {
+    replica.take_allocation();  // first, since a call that lacks room waits for the entry to go
     replica.memory.remove_resident(replica.entry);
-    replica.take_allocation();
   }
 }
 
@@ -112,6 +112,7 @@ void Storage::count_lease(Intent intent, int change, DeviceMemory* memory) {
 void Storage::adopt(std::byte* host, std::shared_ptr<void> owner) {
   host_ = host;
   adopted_ = std::move(owner);
+  note_host_written();
   refresh_plain_host();
 }
 
@@ -133,6 +134,7 @@ std::byte* Storage::host(int threads) {
 }
 
 std::byte* Storage::host_to_overwrite() {
+  note_host_written();
   if (host_ == nullptr) {
     allocate_host(Contents::Unspecified, 1);
     owes_zeros_ = zeroed_;
@@ -165,11 +167,13 @@ void Storage::copy_out(const Footprint& footprint, std::byte* base) {
 }
 
 void Storage::begin_host_write(const Footprint& footprint) {
+  note_host_written();
   validity_.update(footprint, host_copy, 0);
   refresh_plain_host();
 }
 
 void Storage::end_host_write(const Footprint& footprint) {
+  note_host_written();
   owes_zeros_ = false;
   settle(footprint, Waiting::No);
   validity_.update(footprint, 0, host_copy);
@@ -222,6 +226,12 @@ Range Storage::span_in(const DeviceMemory& memory) const {
     if (&replica.memory == &memory) return replica.span;
   }
   return {};
+}
+
+bool Storage::holds_just(const DeviceMemory& memory, Range span) {
+  const Replica* replica = replica_in(memory);
+  return replica == nullptr || (replica->span == span &&
+                                replica->allocation.bytes() == DeviceMemory::rounded(span.size()));
 }
 
 std::byte* Storage::base_in(const DeviceMemory& memory) {
@@ -315,19 +325,28 @@ bool Storage::spill(DeviceMemory& memory, int threads) {
   return true;
 }
 
+Storage::Replica* Storage::source_among(CopyMask copies) {
+  if (copies == 0) {
+    if (cause_ != nullptr) cause_->raise_for(describe(this));
+    raise(ErrorCode::Incomplete,
+          "{} was left incomplete by a call that failed; write it again with out()",
+          describe(this));
+  }
+  if ((copies & host_copy) != 0 && host_is_zeros_) return nullptr;
+  const auto holder = std::ranges::find_if(
+      replicas_, [&](const Replica& each) { return (each.copy & copies) != 0; });
+  return holder != replicas_.end() ? &*holder : nullptr;
+}
+
 std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyMask copy) {
+  if (footprint.empty()) return {};
+  if (const std::optional<CopyMask> copies = validity_.throughout(footprint.hull())) {
+    if ((*copies & copy) != 0) return {};
+    return {{source_among(*copies), footprint.runs()}};
+  }
   std::vector<Missing> result;
   validity_.visit_missing(footprint, copy, [&](Range part, CopyMask copies) {
-    if (copies == 0) {
-      if (cause_ != nullptr) cause_->raise_for(describe(this));
-      raise(ErrorCode::Incomplete,
-            "{} was left incomplete by a call that failed; write it again with out()",
-            describe(this));
-    }
-    const auto holder = std::ranges::find_if(
-        replicas_, [&](const Replica& each) { return (each.copy & copies) != 0; });
-    const bool is_zeros = (copies & host_copy) != 0 && host_ == nullptr;
-    Replica* source = holder == replicas_.end() || is_zeros ? nullptr : &*holder;
+    Replica* source = source_among(copies);
     auto entry = std::ranges::find(result, source, &Missing::source);
     if (entry == result.end()) entry = result.insert(entry, {source, {}});
     append(entry->runs, part);
@@ -337,6 +356,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
 
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
+  note_host_written();
   source.download_to(host(threads), runs, threads);
   note_transfer(this, why, Direction::ToHost, total_of(runs));
 }
@@ -350,7 +370,7 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
   target.visit_conflicts(bytes, true, add_conflict);
 
   Replica* source = missing.source;
-  if (source == nullptr && host_ != nullptr) {
+  if (source == nullptr && !host_is_zeros_) {
     upload({device, target.base(), host_, conflicts, threads}, missing.runs, [&](Fence fence) {
       target.note({bytes, true, fence});
     });

@@ -12,6 +12,7 @@
 #include "residency/device_memory.hpp"
 #include "residency/footprint.hpp"
 #include "residency/validity.hpp"
+#include "runtime/fair_lock.hpp"
 #include "runtime/platform.hpp"
 
 namespace trine::detail {
@@ -32,7 +33,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   [[nodiscard]] Index bytes() const { return bytes_; }
   // The host's base if it is the only copy, whole, and not in a view, so that a call has nothing
   // to move or to record. Otherwise null.
-  [[nodiscard]] std::byte* plain_host() const {
+  [[nodiscard]] std::byte* plain_host(Intent intent) {
+    if (intent != Intent::Read) note_host_written();
     return plain_host_.load(std::memory_order_acquire);
   }
 
@@ -70,6 +72,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   // The bytes that are allocated in a memory.
   [[nodiscard]] Range span_in(const DeviceMemory& memory) const;
+  // Whether its allocation there, if it has one, is the least that holds this span.
+  [[nodiscard]] bool holds_just(const DeviceMemory& memory, Range span);
   [[nodiscard]] std::byte* base_in(const DeviceMemory& memory);
   [[nodiscard]] DeviceMemory::Residents::iterator entry_in(const DeviceMemory& memory) {
     return replica_in(memory)->entry;
@@ -88,7 +92,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   // possible.
   bool spill(DeviceMemory& memory, int threads);
 
-  std::mutex mutex;
+  FairLock mutex;
 
  private:
   static constexpr CopyMask host_copy = 1;
@@ -137,10 +141,15 @@ class Storage : public std::enable_shared_from_this<Storage> {
     }
     return nullptr;
   }
+  // Null for the host. Throws if no copy is current.
+  Replica* source_among(CopyMask copies);
   std::vector<Missing> missing(const Footprint& footprint, CopyMask copy);
   void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
   void supply(Replica& target, const Missing& missing, Queue& queue, int threads);
   void refresh_plain_host();
+  void note_host_written() {
+    if (host_is_zeros_.load(std::memory_order_relaxed)) host_is_zeros_ = false;
+  }
 
   std::string label_;
   Index bytes_;
@@ -149,7 +158,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   bool owes_zeros_ = false;  // to whatever the call that is overwriting it does not reach
   HostBuffer buffer_;
   std::shared_ptr<void> adopted_;
-  std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
+  std::byte* host_ = nullptr;
+  std::atomic<bool> host_is_zeros_{true};  // as it always is before it is allocated
   Validity validity_;
   std::vector<SuspectWrite> suspect_writes_;
   const FailedLaunch* cause_ = nullptr;  // of what was last left incomplete, if that was a fault

@@ -1,22 +1,27 @@
 #include "residency/validity.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace trine::detail {
 
-template <class Visit>
-void Validity::visit_parts(const Footprint& footprint, const Visit& visit) const {
-  const Range hull = footprint.hull();
-  auto segment = std::ranges::upper_bound(segments_, hull.first, {}, &Segment::last);
-  for (Index i = 0; i < footprint.interval_count(); ++i) {
-    for (Range rest = footprint.interval(i); !rest.empty();) {
-      while (segment->last <= rest.first) ++segment;
-      const Index last = std::min(segment->last, rest.last);
-      visit(Range{rest.first, last}, segment->copies);
-      rest.first = last;
-    }
+Validity::Changes::const_iterator Validity::change_after(Index byte,
+                                                         Changes::const_iterator hint) const {
+  for (int steps = 0; steps < 3; ++steps, ++hint) {
+    if (hint == changes_.end() || hint->first > byte) return hint;
   }
+  return changes_.upper_bound(byte);
+}
+
+CopyMask Validity::copies_before(Changes::const_iterator change) const {
+  return change == changes_.begin() ? first_copies_ : std::prev(change)->second;
+}
+
+std::optional<CopyMask> Validity::throughout(Range bytes) const {
+  const auto next = changes_.upper_bound(bytes.first);
+  if (next != changes_.end() && next->first < bytes.last) return std::nullopt;
+  return copies_before(next);
 }
 
 void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
@@ -26,58 +31,71 @@ void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
     return (update.add & copy) != 0 && update.footprint == footprint;
   };
   if (std::ranges::any_of(no_ops_, is_known)) return;
-  visit_parts(footprint, [&](Range part, CopyMask copies) {
-    if ((copies & copy) == 0) visit(part, copies);
-  });
+  auto next = changes_.begin();
+  for (Index i = 0; i < footprint.interval_count(); ++i) {
+    for (Range rest = footprint.interval(i); !rest.empty();) {
+      next = change_after(rest.first, next);
+      const Index last = next == changes_.end() ? rest.last : std::min(next->first, rest.last);
+      if (const CopyMask copies = copies_before(next); (copies & copy) == 0)
+        visit({rest.first, last}, copies);
+      rest.first = last;
+    }
+  }
 }
 
 void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
-  const CopyMask first_copies = (segments_[0].copies & keep) | add;
+  const CopyMask first_copies = (first_copies_ & keep) | add;
   if (is_everywhere(first_copies)) return;
-  if (segments_.size() == 1 && footprint.bytes() == segments_[0].last) {
-    segments_[0].copies = first_copies;
+  if (changes_.empty() && footprint.bytes() == bytes_) {
+    first_copies_ = first_copies;
     if (std::exchange(next_no_op_, 0) > 0) no_ops_ = {};
     return;
   }
   const Update update{footprint, keep, add};
   if (std::ranges::find(no_ops_, update) != no_ops_.end()) return;
 
-  bool changes = false;
-  visit_parts(footprint, [&](Range /*part*/, CopyMask copies) {
-    changes = changes || ((copies & keep) | add) != copies;
-  });
-  if (changes) {
-    std::vector<Segment> result;
-    auto old = segments_.begin();
-    const auto keep_until = [&](Index end) {
-      for (; old->last < end; ++old) append(result, *old);
-      append(result, {end, old->copies});
-    };
-    visit_parts(footprint, [&](Range part, CopyMask copies) {
-      keep_until(part.first);
-      append(result, {part.last, (copies & keep) | add});
-      while (old->last < part.last) ++old;
-    });
-    keep_until(segments_.back().last);
-    segments_ = std::move(result);
-    no_ops_ = {};
+  auto next = changes_.cbegin();
+  for (Index i = 0; i < footprint.interval_count(); ++i) {
+    for (Range rest = footprint.interval(i); !rest.empty();) {
+      next = change_after(rest.first, next);
+      const Index last = next == changes_.end() ? rest.last : std::min(next->first, rest.last);
+      const CopyMask old = copies_before(next);
+      if (const CopyMask copies = (old & keep) | add; copies != old) {
+        if (std::exchange(next_no_op_, 0) > 0) no_ops_ = {};
+        next = set({rest.first, last}, copies, next);
+      }
+      rest.first = last;
+    }
   }
   no_ops_[next_no_op_++ % no_ops_.size()] = update;
 }
 
-void Validity::replace(CopyMask copy, CopyMask heir) {
-  std::vector<Segment> result;
-  for (const Segment& old : segments_) {
-    append(result, {old.last, old.copies == copy ? heir : old.copies & ~copy});
+Validity::Changes::const_iterator Validity::set(Range bytes, CopyMask copies,
+                                                Changes::const_iterator next) {
+  const CopyMask old = copies_before(next);
+  if (next != changes_.end() && next->first == bytes.last) {
+    if (next->second == copies) next = changes_.erase(next);
+  } else if (bytes.last < bytes_) {
+    next = changes_.emplace_hint(next, bytes.last, old);
   }
-  segments_ = std::move(result);
-  no_ops_ = {};
+  if (bytes.first == 0) {
+    first_copies_ = copies;
+    return next;
+  }
+  if (next != changes_.begin() && std::prev(next)->first == bytes.first)
+    changes_.erase(std::prev(next));
+  if (copies_before(next) != copies) changes_.emplace_hint(next, bytes.first, copies);
+  return next;
 }
 
-void Validity::append(std::vector<Segment>& segments, Segment next) {
-  if (next.last == (segments.empty() ? 0 : segments.back().last)) return;
-  if (!segments.empty() && segments.back().copies == next.copies) segments.pop_back();
-  segments.push_back(next);
+void Validity::replace(CopyMask copy, CopyMask heir) {
+  const auto replaced = [&](CopyMask old) { return old == copy ? heir : old & ~copy; };
+  first_copies_ = replaced(first_copies_);
+  for (auto change = changes_.begin(); change != changes_.end();) {
+    change->second = replaced(change->second);
+    change = change->second == copies_before(change) ? changes_.erase(change) : std::next(change);
+  }
+  no_ops_ = {};
 }
 
 }  // namespace trine::detail

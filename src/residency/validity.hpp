@@ -2,7 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <map>
+#include <optional>
 
 #include <trine/core/function_ref.hpp>
 
@@ -13,10 +14,10 @@ namespace trine::detail {
 // A set of an Array's copies, one bit for each. The empty set marks what a failed call left.
 using CopyMask = std::uint64_t;
 
-// Which copies of each byte of an Array are current.
+// Which copies of each byte of an Array are current. Finding a range takes logarithmic time.
 class Validity {
  public:
-  Validity(Index bytes, CopyMask initial) : segments_{{bytes, initial}} {}
+  Validity(Index bytes, CopyMask initial) : bytes_(bytes), first_copies_(initial) {}
 
   // Visits, in ascending order, each part of the footprint that `copy` lacks, with those that have
   // it.
@@ -29,19 +30,19 @@ class Validity {
   // Forgets a copy. What it alone held is now in `heir`.
   void replace(CopyMask copy, CopyMask heir);
 
+  // The current copies of these bytes, if all have the same.
+  [[nodiscard]] std::optional<CopyMask> throughout(Range bytes) const;
+
   [[nodiscard]] bool is_everywhere(CopyMask copies) const {
-    return segments_.size() == 1 && segments_[0].copies == copies;
+    return changes_.empty() && first_copies_ == copies;
   }
   // May be false where other copies are current in parts.
   [[nodiscard]] bool is_whole_in(CopyMask copy) const {
-    return segments_.size() == 1 && (segments_[0].copies & copy) != 0;
+    return changes_.empty() && (first_copies_ & copy) != 0;
   }
 
  private:
-  struct Segment {
-    Index last;
-    CopyMask copies;
-  };
+  using Changes = std::map<Index, CopyMask>;
 
   struct Update {
     Footprint footprint;
@@ -50,11 +51,16 @@ class Validity {
     friend bool operator==(const Update&, const Update&) = default;
   };
 
-  static void append(std::vector<Segment>& segments, Segment next);
-  template <class Visit>
-  void visit_parts(const Footprint& footprint, const Visit& visit) const;
+  // The first change after `byte`. The search is quick if that is at or just after `hint`.
+  [[nodiscard]] Changes::const_iterator change_after(Index byte,
+                                                     Changes::const_iterator hint) const;
+  [[nodiscard]] CopyMask copies_before(Changes::const_iterator change) const;
+  // For bytes with no change among them, which `next` follows. Returns the change that then does.
+  Changes::const_iterator set(Range bytes, CopyMask copies, Changes::const_iterator next);
 
-  std::vector<Segment> segments_;  // ascending, and neighbours differ
+  Index bytes_;
+  CopyMask first_copies_;  // from byte 0 on
+  Changes changes_;        // from each later byte on at which they differ from those before
 
   // Updates that are known to change nothing. A box costs time for each of its rows, and a time
   // step repeats the same few.

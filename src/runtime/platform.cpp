@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <fstream>
-#include <string>
 
 #include <trine/launch/cpu/prefetch.hpp>
 
@@ -17,18 +15,6 @@ namespace trine::detail {
 namespace {
 
 std::atomic<int> fork_count{0};
-
-// Version 2 keeps both numbers in one file, and writes "max" for no quota. Version 1 writes -1.
-std::optional<int> quota_of_group(const std::filesystem::path& group) {
-  Index quota = 0;
-  Index period = 0;
-  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
-    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
-    std::ifstream(group / "cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return static_cast<int>(divide_up(quota, period));
-}
 
 // Large arrays fault in and stream much faster from huge pages.
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
@@ -65,27 +51,6 @@ bool plain_loops_need_hints() {
 #else
   return false;
 #endif
-}
-
-std::optional<int> cpu_quota(const std::filesystem::path& root) {
-  std::optional<int> tightest;
-  std::ifstream groups(root / "proc/self/cgroup");
-  // Each line is id:controllers:path.
-  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
-                                          std::getline(groups, controllers, ':') &&
-                                          std::getline(groups, path);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) {
-      continue;
-    }
-    std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
-    for (const std::filesystem::path& step : std::filesystem::path(path)) {
-      group /= step.relative_path();
-      if (const auto quota = quota_of_group(group)) {
-        tightest = std::min(*quota, tightest.value_or(*quota));
-      }
-    }
-  }
-  return tightest;
 }
 
 ForkWatch::ForkWatch() : forks_(fork_count) {

@@ -3,9 +3,7 @@
 
 #include <cstddef>
 #include <cstdlib>
-#include <filesystem>
 #include <memory>
-#include <optional>
 
 #include <trine/core/cpu_target.hpp>
 #include <trine/core/shape.hpp>
@@ -13,9 +11,6 @@
 namespace trine::detail {
 
 CpuTarget widest_cpu_target();
-
-// The CPUs that this process's control groups allow, rounded up. `root` stands for "/".
-std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
 // Remembers the process that made it. Threads and CUDA contexts do not survive a fork.
 class ForkWatch {

@@ -166,18 +166,43 @@ TEST_MODES("bad arguments leave the data unchanged") {
   CHECK(keys == std::vector{2.0F, 1.0F});
 }
 
-TEST_MODES("a sort takes one device, and one more copy and 5%") {
+TEST_MODES("a sort that has room for one more copy and 5% leaves its Array on one device") {
   constexpr std::size_t bytes = std::size_t{8} << 20;
-  auto keys = support::random_vector(bytes / sizeof(int), -999'999, 999'999);
-  const auto unsorted = keys;
-  CHECK_ERROR(
-      OutOfMemory, "sort",
-      trine::sort(support::gpu_or_stand_in(mode, {.memory_limit = bytes * 3 / 2}), inout(keys)));
-  CHECK(keys == unsorted);
+  trine::Array<int> keys(support::random_vector(bytes / sizeof(int), -999'999, 999'999));
+  const auto before = trine::stats().bytes_to_host;
   trine::sort(
       support::gpu_or_stand_in(mode, {.devices = {0, 0}, .memory_limit = bytes * 205 / 100}),
       inout(keys));
-  CHECK(std::is_sorted(keys.begin(), keys.end()));
+  CHECK(trine::stats().bytes_to_host == before);
+  CHECK(std::ranges::is_sorted(keys.read()));
+}
+
+TEST_MODES("a sort that does not fit is merged from runs, and stays stable") {
+  constexpr std::size_t limit = 256 << 10;
+  auto keys = support::random_vector(200'003, -999, 999);
+  std::vector<float> unsorted(keys.begin(), keys.end());
+  for (std::size_t i = 0; i < unsorted.size(); i += 97)
+    unsorted[i] = i % 2 == 0 ? -0.0F : std::numeric_limits<float>::quiet_NaN();
+  std::vector<int> positions(unsorted.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  auto expected = positions;
+  std::ranges::stable_sort(expected, trine::Less{}, [&](int i) { return unsorted[i]; });
+  auto executors = support::split_executors(mode, limit);
+  executors.push_back(
+      support::gpu_or_stand_in(mode, {.devices = {0, 0, 0}, .memory_limit = 8 * limit}));
+  for (const trine::Executor& executor : executors) {
+    trine::Array<float> on_array(unsorted);
+    auto order = positions;
+    trine::sort_by_key(executor, inout(on_array), inout(order));
+    CHECK(order == expected);
+    auto alone = unsorted;
+    trine::sort(executor, inout(alone));
+    CHECK(support::same_bits(alone, on_array.to_vector()));
+  }
+  const auto before = keys;
+  CHECK_ERROR(OutOfMemory, "sort",
+              trine::sort(support::gpu_or_stand_in(mode, {.memory_limit = 512}), inout(keys)));
+  CHECK(keys == before);
 }
 
 #if TRINE_NVCC

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "cpu/threads.hpp"
-#include "runtime/platform.hpp"
+#include "runtime/host_limits.hpp"
 #include "support/modes.hpp"
 
 using trine::Index;
@@ -104,7 +104,7 @@ TEST_CASE("a few costly elements are spread over threads, even after cheap ones"
   CHECK((seen.size() > 1) == (trine::detail::usable_threads(0) > 1));
 }
 
-TEST_CASE("a container's CPU quota is found in either version of control groups") {
+TEST_CASE("a container's quotas are found in either version of control groups") {
   const auto root =
       std::filesystem::temp_directory_path() / ("trine-quota-" + std::to_string(getpid()));
   const auto write = [&](const std::string& name, const std::string& text) {
@@ -117,6 +117,11 @@ TEST_CASE("a container's CPU quota is found in either version of control groups"
   CHECK(!trine::detail::cpu_quota(root));
   write("sys/fs/cgroup/pod/cpu.max", "400000 100000");
   CHECK(trine::detail::cpu_quota(root) == 4);
+  write("sys/fs/cgroup/pod/app/pids.max", "max");
+  CHECK(!trine::detail::thread_quota(root));
+  write("sys/fs/cgroup/pod/pids.max", "20");
+  write("sys/fs/cgroup/pod/pids.current", "17");
+  CHECK(trine::detail::thread_quota(root) == 3);
   write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/not-mounted-here");
   write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "250000");
   write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000");

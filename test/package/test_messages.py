@@ -46,7 +46,8 @@ class FirstError(unittest.TestCase):
                 errors = re.findall(r"\berror\b.*", output)
                 self.assertTrue(errors, "it compiled")
                 # Compilers differ in their spaces. A number must stand alone.
-                parts = [rf"(?<!\d){word}(?!\d)" if word.isdigit() else re.escape(word.replace(" ", "")) for word in words]
+                words = [word.replace(" ", "") for word in words]
+                parts = [rf"(?<!\d){word}(?!\d)" if word.isdigit() else re.escape(word) for word in words]
                 self.assertRegex(errors[0].replace(" ", ""), "(?i)" + ".*".join(parts))
 
     def test_host_compiler(self):

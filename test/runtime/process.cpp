@@ -1,5 +1,6 @@
 // What only shows in a process of its own: threads, the environment, fork and exit.
 // A case runs this program again, and there names the scenario in SCENARIO.
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <thread>
 #include <vector>
@@ -81,10 +83,31 @@ void report_kernel_fault(Mode mode) {
   std::printf("host sum %g\n", trine::sum(Mode::ParallelCpu, std::vector(10, 1.F)));
 }
 
+void leave_address_space(rlim_t mebibytes) {
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlim_t bytes = pages * static_cast<rlim_t>(getpagesize()) + (mebibytes << 20);
+  const rlimit limit{bytes, bytes};
+  setrlimit(RLIMIT_AS, &limit);
+}
+
+// The limit does not bind root.
+void forbid_threads() {
+  constexpr uid_t nobody = 65534;
+  const rlimit limit{1, 1};
+  if (getuid() == 0 && setuid(nobody) != 0) return;
+  setrlimit(RLIMIT_NPROC, &limit);
+}
+
 void run_scenario(const std::string& name, Mode mode) {
   if (name == "threads") {
     work(trine::Executor{mode, {.threads = std::atoi(std::getenv("WANTED"))}});
     std::printf("%ld threads, cuda %d\n", thread_count(), trine::stats().cuda_initialized);
+  } else if (name == "cramped") {
+    const char* left = std::getenv("MEBIBYTES");
+    left != nullptr ? leave_address_space(std::stoul(left)) : forbid_threads();
+    work(mode);
+    std::printf("%g\n", trine::sum(mode, std::vector(100'000, 1.F)));
   } else if (name == "global") {
     trine::for_each(mode, Store{}, trine::out(global));
   } else if (name == "trace") {
@@ -142,6 +165,15 @@ TEST_CASE("a cap limits the threads that are created") {
   CHECK(threads(Mode::ParallelCpu, "WANTED=3") <= 3);
   CHECK(threads(Mode::ParallelCpu, "WANTED=1000") <= cores);
 }
+
+// A sanitizer needs both for itself.
+#if !defined(__SANITIZE_ADDRESS__)
+TEST_CASE("with little address space, or no thread to spare, a call uses fewer threads") {
+  for (const std::string left : {"2", "4", "8", "16", "32", "50", "150", "300"})
+    CHECK(scenario("cramped", Mode::ParallelCpu, "MEBIBYTES=" + left) == "100000\nexit 0\n");
+  CHECK(scenario("cramped", Mode::ParallelCpu) == "100000\nexit 0\n");
+}
+#endif
 
 TEST_CASE("a bad environment value is named") {
   const auto outcome = [](const std::string& variables) {

@@ -299,14 +299,14 @@ Around<T, Rank> make_around(X& x, const Radii<Rank>& radii, const AxisEdge<T>* e
 template <detail::Data X>
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius, Edge edge) {
   const detail::AxisEdge<detail::ValueOf<X>> all(edge);
-  return detail::make_around(x, radius, &all, 1);
+  return detail::make_around(x, radius, std::addressof(all), 1);
 }
 
 template <detail::Data X, std::convertible_to<detail::ValueOf<X>> Value>
 auto around(X&& x, detail::Radii<detail::PartOf<X>::rank> radius,
             const detail::ConstantEdge<Value>& edge) {
   const detail::AxisEdge<detail::ValueOf<X>> all(edge);
-  return detail::make_around(x, radius, &all, 1);
+  return detail::make_around(x, radius, std::addressof(all), 1);
 }
 
 // A bare value is Edge::constant(value).

@@ -80,7 +80,9 @@ class LaneWindow {
 
   TRINE_HD TRINE_INLINE LaneWindow(const WindowCursor<T, Rank>& cursor,
                                    const LaneGroup<Rank>& group)
-      : cursor_(std::addressof(cursor)), group_(&group), interior_(group.first.interior) {
+      : cursor_(std::addressof(cursor)),
+        group_(std::addressof(group)),
+        interior_(group.first.interior) {
     const Neighbourhood<T, Rank>& source = cursor.source;
     Index at[Rank];
     for (int axis = 0; axis < Rank; ++axis) {

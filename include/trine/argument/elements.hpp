@@ -58,9 +58,9 @@ struct ElementCursor : CursorBase {
     if constexpr (Rank > 1) survey.note_strides(strides, Strided ? line_stride() : 1, Rank);
     if constexpr (Strided) survey.unit_strides &= line_stride() == bytes_of<T>;
     if constexpr (Strided && Rank > 1) {
-      const Index across = greater(strides[last - 1], -strides[last - 1]);
+      const Index across = detail::greater(strides[last - 1], -strides[last - 1]);
       survey.crosses |= survey.extents[last - 1] > 1 && across > 0 &&
-                        across < greater(line_stride(), -line_stride());
+                        across < detail::greater(line_stride(), -line_stride());
     }
   }
 

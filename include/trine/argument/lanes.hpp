@@ -126,7 +126,8 @@ struct LaneForm<ElementCursor<T, OwnRank, intent, Strided>, N, Rank> {
       const T* first = cursor.address(group.first);
       if (cursor.line_stride() == bytes_of<T>) return lanes::load<N>(first);
       Uninitialised<T, N> room;
-      for (int k = 0; k < N; ++k) room.values[k] = *shifted(first, k * cursor.line_stride());
+      for (int k = 0; k < N; ++k)
+        room.values[k] = *detail::shifted(first, k * cursor.line_stride());
       return lanes::load<N>(room.values);
     }
     return detail::load_lanes_slowly<T, N, 0, Rank>(cursor, group);

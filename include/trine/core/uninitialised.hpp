@@ -28,7 +28,8 @@ union Uninitialised {
   TRINE_HD Uninitialised(const Uninitialised& other)
     requires(!std::is_trivially_copy_constructible_v<T>)
   {
-    std::memcpy(static_cast<void*>(this), static_cast<const void*>(&other), sizeof other);
+    std::memcpy(static_cast<void*>(this), static_cast<const void*>(std::addressof(other)),
+                sizeof other);
   }
 
   T values[Count];

@@ -9,6 +9,7 @@
 #include <trine/core/shape.hpp>
 #include <trine/core/type_info.hpp>
 #include <trine/data/region.hpp>
+#include <trine/launch/cpu/tuning.hpp>
 
 namespace trine::detail {
 
@@ -37,6 +38,18 @@ enum class Cutting {
   InOrder,    // on any row; a piece starts when the one before has run and been collected
   OneMemory,  // on any row, but all pieces run on one device
   Never,
+};
+
+// What lets the planner cut a sort that does not fit the device.
+class SortInRuns {
+ public:
+  // From now on a piece starts at a multiple of `length`, and sorts each such run by itself.
+  virtual void set_run_length(Index length) = 0;
+  // Merges the sorted runs, on the host. The piece is the whole call.
+  virtual void merge_runs(const Piece& piece) = 0;
+
+ protected:
+  ~SortInRuns() = default;
 };
 
 // One call of a verb. The planner calls it from the caller's thread alone.
@@ -95,6 +108,8 @@ class Job {
   bool may_fault = false;                 // whether a kernel may report bad data to a Guard
   const ElementType* returned = nullptr;  // of what conclude gives, if the verb returns it
   const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
+  SortInRuns* sort = nullptr;
+  std::size_t stack_bytes = cpu_tuning::least_stack_bytes;  // that each of its threads needs
   const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
 
  protected:

@@ -78,7 +78,8 @@ TRINE_INLINE Index run_interior_groups(const Body& body, const Position<Body::ra
                                        Index limit, typename Body::Value* values, Index done) {
   constexpr int last = Body::rank - 1;
   if (!body.domain.is_interior(position)) return 0;
-  const Index end = lesser(body.domain.interior.axes[last].last, body.domain.line_end(position));
+  const Index end =
+      detail::lesser(body.domain.interior.axes[last].last, body.domain.line_end(position));
   const Index size = detail::lesser(end - position.at[last], limit) / N * N;
   for (Index k = 0; k < size; k += N) {
     // Member by member: clang 14 would copy a whole Position through memory, and stall.

@@ -291,13 +291,15 @@ void sweep_in_tiles(const Body& body, Range positions) {
   const Index width = body.domain.extents[last_axis];
   while (!positions.empty()) {
     const Position<Body::rank> first = body.domain.locate(positions.first);
-    const Index lines = lesser(lesser(cpu_tuning::tile_lines, positions.size() / width),
-                               body.domain.extents[last_axis - 1] - first.at[last_axis - 1]);
+    const Index lines =
+        detail::lesser(detail::lesser(cpu_tuning::tile_lines, positions.size() / width),
+                       body.domain.extents[last_axis - 1] - first.at[last_axis - 1]);
     if (first.at[last_axis] == 0 && lines > 0) {
       detail::run_band(body, first, lines);
       positions.first += lines * width;
     } else {
-      const Index last = lesser(positions.first + width - first.at[last_axis], positions.last);
+      const Index last =
+          detail::lesser(positions.first + width - first.at[last_axis], positions.last);
       detail::sweep(body, {std::exchange(positions.first, last), last});
     }
   }

@@ -126,12 +126,21 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
   using T = typename Body::Value;
   // Elements that are folded where they are need room only for a quarter of them.
   const bool in_place = gives_own_elements<Body> && body.domain.is_dense();
-  if (positions.size() <= (in_place ? 4 : 1) * leaf_size<T>)
-    return detail::reduce_leaf(body, op, positions);
-  const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
-  const T left = detail::reduce_range(body, op, {positions.first, middle});
-  const T right = detail::reduce_range(body, op, {middle, positions.last});
-  return op(left, right);
+  const Index leaf = (in_place ? 4 : 1) * leaf_size<T>;
+  if (positions.size() <= leaf) return detail::reduce_leaf(body, op, positions);
+  if constexpr (sizeof(T) <= cpu_tuning::most_stacked_value_bytes) {
+    const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
+    const T left = detail::reduce_range(body, op, {positions.first, middle});
+    const T right = detail::reduce_range(body, op, {middle, positions.last});
+    return op(left, right);
+  } else {
+    Forest forest = Forest::of<T>(op);
+    for (Index first = positions.first; first < positions.last; first += leaf) {
+      const T value = detail::reduce_leaf(body, op, {first, lesser(first + leaf, positions.last)});
+      forest.add({first - positions.first, floor_log2(leaf)}, std::addressof(value));
+    }
+    return forest.total<T>();
+  }
 }
 
 // Hands the value of a node to its second parameter.

@@ -71,6 +71,13 @@ inline constexpr std::size_t most_vector_value_bytes = 32;
 inline constexpr Index most_cached_sum_bytes = 1 << 20;
 // So many plain numbers are summed before another thread could help.
 inline constexpr Index most_serial_numbers = 1 << 14;
+// The unfinished subtrees of larger values than this wait on the heap, and not on the stack.
+inline constexpr std::size_t most_stacked_value_bytes = 512;
+// The stack without which a call is refused: any call, and one that combines values of this size.
+inline constexpr std::size_t least_stack_bytes = 16 << 10;
+constexpr std::size_t combining_stack_bytes(std::size_t value_bytes) {
+  return 2 * leaf_bytes + 24 * value_bytes;
+}
 
 // A scan's tile is small, so that memory works on later tiles while this one is computed. Large
 // values still get 2^least_scan_tile_level to a tile, as far as the stack allows.
@@ -95,6 +102,8 @@ constexpr Index least_histogram_task(Index slots) { return 16384 + 4 * slots; }
 
 // Up to here an insertion sort beats a merge.
 inline constexpr Index insertion_size = 16;
+// From here on a merge repays finding where its thirds start.
+inline constexpr Index least_interleaved_merge = 512;
 // A digit's counts, and a cache line for each, fit in the first-level cache.
 inline constexpr int radix_bits = 8;
 // Records that take this much, and as much again beside them, fit in the second-level cache.

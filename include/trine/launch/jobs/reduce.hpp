@@ -76,6 +76,7 @@ class ReduceJob final : public Call<Arguments...> {
     this->operator_type = routine_name<Op>;
     if constexpr (!(is_outcome<Arguments> || ...)) this->returned = &element_type<T>;
     this->identity = &tag_;
+    this->stack_bytes = cpu_tuning::combining_stack_bytes(sizeof(T));
     this->result_bytes =
         detail::slot_count(detail::greater(this->shape.size(), Index{1})) * sizeof(T);
     this->template offer_to_gpu<obstacle>(routine, reduction.op);

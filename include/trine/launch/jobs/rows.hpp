@@ -18,6 +18,7 @@ class ReduceRowsJob final : public Call<RowsOf, Elements<Y, 1, Intent::Write>> {
                 const Elements<Y, 1, Intent::Write>& y)
       : ReduceRowsJob::Call(reduction.verb, groups, y), reduction_(reduction) {
     this->operator_type = routine_name<Op>;
+    this->stack_bytes = cpu_tuning::combining_stack_bytes(sizeof(T));
     this->template offer_to_gpu<obstacle>(reduction.op);
   }
 

@@ -40,6 +40,7 @@ class ScanJob final : public Call<Input, Output> {
     this->operator_type = routine_name<Op>;
     this->cutting = Cutting::InOrder;
     this->result_is_carry = true;
+    this->stack_bytes = cpu_tuning::combining_stack_bytes(sizeof(T));
     end_at(this->shape.size());
     this->template offer_to_gpu<obstacle>(scan.op);
   }

@@ -19,7 +19,7 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 
 // V is void, or the one type in `Values`.
 template <class Order, class K, class V, class... Values>
-class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
+class SortJob final : public Call<Sorted<K>, Sorted<Values>...>, public SortInRuns {
   using Table = Records<K, V>;
 
  public:
@@ -28,6 +28,7 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
       : SortJob::Call(name, keys, values...), order_(order) {
     this->operator_type = routine_name<Order>;
     this->cutting = Cutting::Never;
+    this->sort = this;
     // So that keys which are also the values are refused.
     for (Access& access : this->accesses) access.reach = Reach::Whole;
     this->surveys_device = obstacle == Obstacle::Absent && count() > 0;
@@ -37,28 +38,48 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
   void survey_device([[maybe_unused]] Stream stream) override {
     if constexpr (obstacle == Obstacle::Absent) {
       scratch_bytes_ = detail::sort_scratch_bytes<DeviceRoutine<Order>, Table>(
-          detail::on_device(order_), count(), stream);
+          detail::on_device(order_), run_length_, stream);
     }
   }
 
   [[nodiscard]] std::size_t scratch_bytes(Range /*rows*/) const override { return scratch_bytes_; }
 
   void run_on_host(Piece& piece) override {
-    Array<SpareUnit> room(Table::spare_bytes(count()) / sizeof(SpareUnit), "a sort's spare copy");
-    const auto view = room.write();
-    const Table spare = Table::spare_at(view.data(), count());
-    if constexpr (is_radix_order<Order>) {
-      RadixSort<Order, K, V>::sort(records(piece), spare, count(), piece.threads);
-    } else {
-      detail::cpu_merge_sort(detail::on_host(order_), records(piece), spare, count(),
-                             piece.threads);
-    }
+    with_spare(run_length_, [&](Table spare) {
+      for_each_run(piece, [&](Table run, Index length) {
+        if constexpr (is_radix_order<Order>) {
+          RadixSort<Order, K, V>::sort(run, spare, length, piece.threads);
+        } else {
+          detail::cpu_merge_sort(detail::on_host(order_), run, spare, length, piece.threads);
+        }
+      });
+    });
   }
 
   void run_on_device([[maybe_unused]] Piece& piece) override {
     if constexpr (obstacle == Obstacle::Absent) {
-      detail::cuda_sort(piece, detail::on_device(order_), records(piece), count(), scratch_bytes_);
+      for_each_run(piece, [&](Table run, Index length) {
+        detail::cuda_sort(piece, detail::on_device(order_), run, length, scratch_bytes_);
+      });
     }
+  }
+
+  void set_run_length(Index length) override {
+    run_length_ = length;
+    scratch_bytes_ = Table::spare_bytes(length);
+  }
+
+  void merge_runs(const Piece& piece) override {
+    with_spare(count(), [&](Table spare) {
+      const auto merge = [&](const auto& before) {
+        detail::merge_all_runs(before, records(piece), spare, count(), run_length_, piece.threads);
+      };
+      if constexpr (is_radix_order<Order>) {
+        merge(order_);
+      } else {
+        merge(detail::on_host(order_));
+      }
+    });
   }
 
  private:
@@ -74,7 +95,22 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...> {
     return table;
   }
 
+  template <class Use>
+  static void with_spare(Index count, const Use& use) {
+    Array<SpareUnit> room(Table::spare_bytes(count) / sizeof(SpareUnit), "a sort's spare copy");
+    const auto view = room.write();
+    use(Table::spare_at(view.data(), count));
+  }
+
+  template <class Sort>
+  void for_each_run(const Piece& piece, const Sort& sort_run) const {
+    const Table all = records(piece);
+    for (Index first = piece.rows.first; first < piece.rows.last; first += run_length_)
+      sort_run(all.from(first), detail::lesser(run_length_, piece.rows.last - first));
+  }
+
   const Order& order_;
+  Index run_length_ = count();
   std::size_t scratch_bytes_ = Table::spare_bytes(count());
 };
 
