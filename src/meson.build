@@ -21,6 +21,7 @@ trine_sources = files(
   'device/queue.cpp',
   'device/recent_calls.cpp',
   'device/staging.cpp',
+  'math/alias.cpp',
   'math/huge_angles.cpp',
   'math/opaque_zero.cpp',
   'planner/admission.cpp',

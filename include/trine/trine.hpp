@@ -3,6 +3,7 @@
 
 #include <trine/core/hide_macros.inc>
 
+#include <trine/algorithm/alias_table.hpp>
 #include <trine/algorithm/elementwise.hpp>
 #include <trine/algorithm/filter.hpp>
 #include <trine/algorithm/for_each.hpp>

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "support/modes.hpp"
@@ -121,6 +122,62 @@ TEST_MODES("atomics return the value that they replaced") {
     std::sort(tickets->begin(), tickets->end());
     CHECK((*tickets == each_once));
   }
+}
+
+// A lock-free union-find, in which a root is only ever linked to a lower one.
+struct Unite {
+  TRINE_HD static int root(trine::View<int> parents, int node) {
+    while (true) {
+      const int parent = trine::atomic_load(parents(node));
+      const int grandparent = trine::atomic_load(parents(parent));
+      if (parent == grandparent) return parent;
+      trine::atomic_store(parents(node), grandparent);
+      node = grandparent;
+    }
+  }
+
+  TRINE_HD void operator()(int a, int b, trine::View<int> parents) const {
+    while ((a = root(parents, a)) != (b = root(parents, b))) {
+      const int high = trine::math::max(a, b);
+      if (trine::atomic_compare_exchange(parents(high), high, a + b - high) == high) return;
+    }
+  }
+};
+
+TEST_MODES("a union-find joins what the edges join") {
+  constexpr int nodes = 20'000;
+  const auto from = support::random_vector(nodes * 3 / 5, 0, nodes - 1, 1);
+  const auto to = support::random_vector(nodes * 3 / 5, 0, nodes - 1, 2);
+  std::vector<int> lowest(nodes);
+  std::iota(lowest.begin(), lowest.end(), 0);
+  std::vector<int> parents = lowest;
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      changed = changed || lowest[from[i]] != lowest[to[i]];
+      lowest[from[i]] = lowest[to[i]] = (std::min)(lowest[from[i]], lowest[to[i]]);
+    }
+  }
+  trine::for_each(mode, Unite{}, from, to, inout(whole(parents)));
+  for (int& parent : parents) parent = parents[parent];
+  CHECK((parents == lowest));
+}
+
+struct CopyCells {
+  TRINE_HD void operator()(trine::Index i, trine::View<const std::int8_t> from,
+                           trine::View<std::int8_t> to, trine::View<double> wide) const {
+    trine::atomic_store(to(i), trine::atomic_load(from(i)));
+    trine::atomic_store(wide(i), trine::atomic_load(wide(i)) / 2);
+  }
+};
+
+TEST_MODES("loads and stores of narrow cells leave their neighbours intact") {
+  const auto from = support::random_vector<std::int8_t>(50'001, -128, 127);
+  std::vector<std::int8_t> to(from.size());
+  std::vector<double> wide(from.size(), 3);
+  trine::for_each(mode, CopyCells{}, trine::indices(from.size()), whole(from), inout(whole(to)),
+                  inout(whole(wide)));
+  CHECK((to == from));
+  CHECK((wide == std::vector(from.size(), 1.5)));
 }
 
 struct Count {

@@ -35,7 +35,7 @@ tests += [
     'long': true,
   },
   {'name': 'math_integer', 'sources': files('integer.cpp')},
-  {'name': 'math_random', 'sources': files('random.cpp')},
+  {'name': 'math_random', 'sources': files('random.cpp', 'distributions.cpp')},
   {'name': 'math_complex', 'sources': files('complex.cpp')},
   {'name': 'math_atomic', 'sources': files('atomic.cpp')},
   {'name': 'math_types', 'sources': files('types.cpp')},

@@ -6,9 +6,13 @@
 #include <type_traits>
 
 #include <trine/core/config.hpp>
+#include <trine/core/view.hpp>
 #include <trine/lanes/functions.hpp>
+#include <trine/lanes/gather.hpp>
 #include <trine/lanes/select.hpp>
+#include <trine/math/alias.hpp>
 #include <trine/math/box_muller.hpp>
+#include <trine/math/distributions.hpp>
 #include <trine/math/philox.hpp>
 
 namespace trine::detail {
@@ -160,6 +164,55 @@ class RandomStream {
     return math::fma(normal<T>(), trine::cast<T>(deviation), trine::cast<T>(mean));
   }
 
+  // With mean 1.
+  template <Real T = float>
+  TRINE_HD TRINE_INLINE Of<T> exponential() {
+    return exponential(T{1});
+  }
+
+  // With mean 1 / rate. NaN unless the rate is positive.
+  template <class Wanted = void, class A, Real T = Drawn<Wanted, A, A>>
+  TRINE_HD TRINE_INLINE Of<T> exponential(const A& rate) {
+    return lanes::map<lanes::Length::Long>(ExponentialOfWord{}, next<Bits<T>>(true),
+                                           trine::cast<T>(rate));
+  }
+
+  // With mean shape * scale. NaN unless both are positive and finite.
+  template <class Wanted = void, class A, class B = int, Real T = Drawn<Wanted, A, B>>
+  TRINE_HD TRINE_INLINE Of<T> gamma(const A& shape, const B& scale = 1) {
+    return until_accepted<T>([&](const Mask& drawing) {
+      const auto radius = next<Bits<T>>(drawing);
+      const auto turn = next<Bits<T>>(drawing);
+      const auto height = next<Bits<T>>(drawing);
+      return lanes::map<lanes::Length::Long>(GammaTrial{}, radius, turn, height,
+                                             next<Bits<T>>(drawing), trine::cast<T>(shape),
+                                             trine::cast<T>(scale));
+    });
+  }
+
+  // -1 unless the mean is in [0, 2^62].
+  template <lanes::Numbers A>
+  TRINE_HD TRINE_INLINE Of<std::int64_t> poisson(const A& mean) {
+    return count(PoissonTrial{}, trine::cast<double>(mean));
+  }
+
+  // The number of successes. -1 unless the trials are in [0, 2^63) and the probability in [0, 1].
+  template <class A, lanes::Numbers B>
+    requires WholeNumber<lanes::Scalar<A>>
+  TRINE_HD TRINE_INLINE Of<std::int64_t> binomial(const A& trials, const B& probability) {
+    return count(BinomialTrial{}, trine::cast<std::int64_t>(trials),
+                 trine::cast<double>(probability));
+  }
+
+  // A position among the weights that alias_table was given. -1 for an empty table.
+  TRINE_HD TRINE_INLINE Of<Index> discrete(const View<const AliasEntry>& table) {
+    if (table.size() == 0) return Index{-1};
+    const Of<Index> position = uniform_int(Index{0}, table.size() - 1);
+    const auto& entry = table[position];
+    return trine::select(bits64() < trine::field(entry, &AliasEntry::threshold), position,
+                         trine::field(entry, &AliasEntry::alias));
+  }
+
   using result_type = Of<std::uint32_t>;
   TRINE_HD static constexpr std::uint32_t(min)() { return 0; }
   TRINE_HD static constexpr std::uint32_t(max)() { return ~std::uint32_t{0}; }
@@ -224,6 +277,27 @@ class RandomStream {
       drawing = drawing && fraction < (U{0} - count) % trine::select(drawing, count, U{1});
       if (!trine::any(drawing)) return result;
     }
+  }
+
+  // Repeats trial(drawing) in the lanes where it gives `rejected`.
+  template <class T, class Trial>
+  TRINE_HD TRINE_INLINE static Of<T> until_accepted(const Trial& trial) {
+    Of<T> result = T{rejected};
+    Mask drawing = true;
+    do {
+      result = trine::select(drawing, trial(drawing), result);
+      drawing = result == T{rejected};
+    } while (trine::any(drawing));
+    return result;
+  }
+
+  template <class Trial, class... Parameters>
+  TRINE_HD TRINE_INLINE Of<std::int64_t> count(Trial trial, const Parameters&... parameters) {
+    return until_accepted<std::int64_t>([&](const Mask& drawing) {
+      const auto place = next<std::uint64_t>(drawing);
+      return lanes::map<lanes::Length::Long>(trial, place, next<std::uint64_t>(drawing),
+                                             parameters...);
+    });
   }
 
   template <Real T>

@@ -1,7 +1,7 @@
 // Atomic updates of an element of inout(whole(x)) or of a block's shared memory.
 //
-// Each returns the value that the cell held before, which depends on timing. They are relaxed: they
-// order no other access, and all their effects are visible once the call or the phase has ended.
+// An update returns the value that the cell held before, which depends on timing. All are relaxed:
+// they order no other access, and their effects are visible once the call or the phase has ended.
 #pragma once
 
 #include <cstdint>
@@ -102,6 +102,26 @@ TRINE_HD TRINE_INLINE T keep_extreme(T& cell, Computed<T> value) {
 }  // namespace trine::detail
 
 namespace trine {
+
+// Reads a cell that others may be updating.
+template <detail::AtomicOrdered T>
+TRINE_HD TRINE_INLINE T atomic_load(const T& cell) {
+  T& shared = const_cast<T&>(cell);  // an atomic_ref takes no const type
+  if constexpr (TRINE_DEVICE_PASS && sizeof(T) < 4) {
+    return detail::update_in_word(shared, [](T held) { return held; });
+  } else {
+    return detail::AtomicRef<T>(shared).load(detail::relaxed);
+  }
+}
+
+template <detail::AtomicOrdered T>
+TRINE_HD TRINE_INLINE void atomic_store(T& cell, std::type_identity_t<T> value) {
+  if constexpr (TRINE_DEVICE_PASS && sizeof(T) < 4) {
+    detail::update_in_word(cell, [value](T /*held*/) { return value; });
+  } else {
+    detail::AtomicRef<T>(cell).store(value, detail::relaxed);
+  }
+}
 
 // Integers wrap. A sum of floats depends on the order of arrival, so its bits vary between runs.
 template <detail::AtomicNumber T>
