@@ -1,5 +1,6 @@
 // Particles in cells: gather a field, push, bounce at the walls and add up the energy. The energy
-// must be conserved, and every particle must end where a single core puts it.
+// must be conserved until a source and the walls add and take particles, and every particle must
+// end where a single core puts it.
 #include "particles.hpp"
 
 #include <cinttypes>
@@ -27,7 +28,21 @@ bool simulate(const sample::Options& options) {
 
   std::printf("%" PRId64 " bounces\n", trine::sum(mode, box.bounces));
   std::printf("energy: %.6f before, %.6f after (%a)\n", before, after, after);
-  const bool same = after == twin.energy(single) && box.x.to_vector() == twin.x.to_vector() &&
+
+  const auto open_step = [&](particles::Box& each, trine::Mode where) {
+    each.gain(where, count / 100);
+    each.push(where);
+    each.lose(where, 2);
+  };
+  for (trine::Index step = 0; step < steps / 10; ++step) {
+    open_step(box, mode);
+    open_step(twin, single);
+  }
+  std::printf("then %" PRId64 " particles gained, and %" PRId64 " lost\n", box.born - count,
+              box.born - box.x.size());
+
+  const bool same = box.energy(mode) == twin.energy(single) &&
+                    box.x.to_vector() == twin.x.to_vector() &&
                     box.y.to_vector() == twin.y.to_vector();
   return same && std::abs(after - before) <= 1e-3 * static_cast<double>(count);
 }

@@ -81,8 +81,11 @@ struct Wave {
 
 // Light negative particles and heavy positive ones, at one temperature.
 struct Scatter {
-  TRINE_HD void operator()(Index i, double& x, double& y, double& vx, double& vy, double& charge,
+  Index born_before;
+
+  TRINE_HD void operator()(Index nth, double& x, double& y, double& vx, double& vy, double& charge,
                            double& mass) const {
+    const Index i = born_before + nth;
     trine::Random random{2024, i};
     charge = i % 2 == 0 ? -1 : 1;
     mass = i % 2 == 0 ? 1 : 4;
@@ -93,22 +96,47 @@ struct Scatter {
   }
 };
 
+// A wall absorbs a particle that has hit it this often.
+struct IsWorn {
+  int most_bounces;
+
+  TRINE_HD bool operator()(int bounces, const auto&... /*rest*/) const {
+    return bounces >= most_bounces;
+  }
+};
+
 // The Arrays stay where the calls run.
 struct Box {
   int cells;
   trine::Array<double, 2> potential{cells + 1, cells + 1};
   trine::Array<double, 2> field_x{cells + 1, cells + 1}, field_y{cells + 1, cells + 1};
-  Index count;
-  trine::Array<double> x{count}, y{count}, vx{count}, vy{count}, charge{count}, mass{count};
-  trine::Array<int> bounces{count};
+  trine::Array<double> x, y, vx, vy, charge, mass;
+  trine::Array<int> bounces;
+  Index born = 0;
 
-  Box(trine::Where where, Index particle_count, int cells_per_side)
-      : cells(cells_per_side), count(particle_count) {
+  Box(trine::Where where, Index particle_count, int cells_per_side) : cells(cells_per_side) {
     using trine::out;
     trine::for_each(where, Wave{cells}, trine::indices(cells + 1, cells + 1), out(potential),
                     out(field_x), out(field_y));
-    trine::for_each(where, Scatter{}, trine::indices(count), out(x), out(y), out(vx), out(vy),
-                    out(charge), out(mass));
+    gain(where, particle_count);
+  }
+
+  void gain(trine::Where where, Index count) {
+    const Index first = bounces.size();
+    const auto grown = [&](auto& array) {
+      array.resize(first + count);
+      return trine::out(trine::slice(array, first, count));
+    };
+    bounces.resize(first + count);  // with zeros
+    trine::for_each(where, Scatter{born}, trine::indices(count), grown(x), grown(y), grown(vx),
+                    grown(vy), grown(charge), grown(mass));
+    born += count;
+  }
+
+  void lose(trine::Where where, int most_bounces) {
+    using trine::inout;
+    trine::erase_if(where, IsWorn{most_bounces}, inout(bounces), inout(x), inout(y), inout(vx),
+                    inout(vy), inout(charge), inout(mass));
   }
 
   void push(trine::Where where) {

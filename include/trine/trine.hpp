@@ -1,4 +1,5 @@
-// All of Trine but the sorts, which are in <trine/sort.hpp>, and <trine/mpi.hpp>.
+// All of Trine but the sorts and order statistics, which are in <trine/sort.hpp>, and
+// <trine/mpi.hpp>.
 #pragma once
 
 #include <trine/core/hide_macros.inc>
@@ -15,6 +16,7 @@
 #include <trine/algorithm/reduce.hpp>
 #include <trine/algorithm/reduce_by_key.hpp>
 #include <trine/algorithm/reduce_rows.hpp>
+#include <trine/algorithm/resize.hpp>
 #include <trine/algorithm/scan.hpp>
 #include <trine/argument/around.hpp>
 #include <trine/argument/around_lanes.hpp>

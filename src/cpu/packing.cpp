@@ -19,6 +19,12 @@ void Packing::add(Index first, Index count) {
   }
 }
 
+void Marks::invert(Index size) {
+  for (Index word = 0; word < word_count_; ++word) words_[word] = ~words_[word];
+  if (size % 64 != 0) words_[word_count_ - 1] &= (std::uint64_t{1} << (size % 64)) - 1;
+  count_ = size - count_;
+}
+
 void Marks::append(bool* flags, Index count) {
   static_assert(std::endian::native == std::endian::little && sizeof(bool) == 1);
   // Moves the low bit of byte k to bit 56 + k.

@@ -33,7 +33,9 @@ Lease::Lease(std::shared_ptr<Storage> storage, Index bytes, Intent intent, Where
       throw_too_large("device pointer", describe(storage.get()), bytes, budget.capacity);
     if (exclusive && !storage->holds_just(*worker.memory, all.hull()))
       storage->spill(*worker.memory, state.threads);
-    storage->reserve(*worker.memory, all.hull(), budget, *worker.queue);
+    const bool may_grow = !exclusive && !storage->span_in(*worker.memory).contains(all.hull());
+    storage->reserve(*worker.memory, {0, may_grow ? storage->capacity() : bytes}, budget,
+                     *worker.queue);
     address_ = storage->base_in(*worker.memory);
     storage->prepare(*worker.memory, all, intent, *worker.queue, state.threads);
     storage->commit(*worker.memory, all, intent, worker.queue->latest());

@@ -297,12 +297,13 @@ void Plan::allocate_resident(const Shard& shard) {
   for (Storage* storage : storages_) {
     Range span = span_of(*storage, shard);
     if (span.empty()) continue;
-    const Index rest = DeviceMemory::rounded(storage->bytes()) - DeviceMemory::rounded(span.size());
+    const Index rest =
+        DeviceMemory::rounded(storage->capacity()) - DeviceMemory::rounded(span.size());
     const bool is_array =
         std::ranges::count(user_storages_, storage, &std::shared_ptr<Storage>::get) == 0;
     if (rest <= slack && is_array && !storage->span_in(memory).contains(span)) {
       slack -= rest;
-      span = {0, storage->bytes()};
+      span = {0, storage->capacity()};
     }
     storage->reserve(memory, span, shard.budget, *shard.worker.queue);
   }

@@ -71,9 +71,9 @@ class ResidentCall {
       all_ready_ = all_ready_ && base != nullptr && !storage->has_suspects();
       if (base != nullptr) continue;
       if (storage->conflicts_with_lease(access.intent)) return false;
-      const Index allocated = storage->span_in(memory_).size();
-      if (allocated > 0 && allocated < storage->bytes()) return false;
-      new_bytes += DeviceMemory::rounded(storage->bytes() - allocated);
+      const Range allocated = storage->span_in(memory_);
+      if (!allocated.empty() && !allocated.contains(Range{0, storage->bytes()})) return false;
+      if (allocated.empty()) new_bytes += DeviceMemory::rounded(storage->bytes());
     }
     return (job_.result_bytes == 0 || job_.result_is_carry || outcome_ != nullptr) &&
            memory_.held_bytes() + new_bytes <= capacity_;

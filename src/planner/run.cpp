@@ -13,6 +13,7 @@
 #include "planner/executor.hpp"
 #include "planner/repacking.hpp"
 #include "planner/steps.hpp"
+#include "residency/storage.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/host_limits.hpp"
 #include "runtime/message.hpp"
@@ -46,6 +47,10 @@ TRINE_NOINLINE void refuse_short_stack(const Job& job, std::size_t left) {
 // Throws unless the job can run. Returns the executor's state in the GPU mode.
 TRINE_INLINE const ExecutorState* admit(Where where, Job& job) {
   if (const std::size_t left = stack_left(); left < job.stack_bytes) refuse_short_stack(job, left);
+  for (const Access& access : job.accesses) {
+    const Storage* storage = access.region.storage;
+    if (storage != nullptr && storage->has_shrunk()) refuse_stale_slice(job.verb, access.region);
+  }
   if (job.accesses.size() > 1 || job.has_strided_data) check_overlaps(job);
   if (job.has_strided_data) keep_gaps(job);
   if (where.mode() != Mode::ParallelGpu) return nullptr;

@@ -18,7 +18,14 @@ namespace trine::detail {
 
 class Replayer {
  public:
-  explicit Replayer(Script script) : script_(std::move(script)) {}
+  explicit Replayer(Script script) : script_(std::move(script)) {
+    for (const auto& storage : script_.storages) ++storage->recordings;
+  }
+  Replayer(const Replayer&) = delete;
+  Replayer& operator=(const Replayer&) = delete;
+  ~Replayer() {
+    for (const auto& storage : script_.storages) --storage->recordings;
+  }
 
   // `go` is null, or one element of an Array. Returns the number of runs.
   Index replay(Index times, const Region* go) {

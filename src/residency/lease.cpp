@@ -6,6 +6,7 @@
 #include <trine/data/lease.hpp>
 #include <trine/data/watch.hpp>
 #include <trine/launch/packing.hpp>
+#include <trine/launch/saved_call.hpp>
 
 #include "cpu/copy.hpp"
 #include "cpu/threads.hpp"
@@ -27,6 +28,12 @@ Where nearest_to(const Region& packed, Where where) {
   const bool on_host_alone =
       packed.storage != nullptr && packed.storage->plain_host(Intent::Read) != nullptr;
   return on_host_alone && where.mode() == Mode::ParallelGpu ? Where(Mode::SingleCpu) : where;
+}
+
+Where host_if_range(const Region& region, Where where) {
+  const bool is_range = region.storage == nullptr && !region.on_device && !region.may_be_on_device;
+  const bool is_free = where.mode() == Mode::ParallelGpu && interceptor() == nullptr;
+  return is_range && is_free ? Where(Mode::SingleCpu) : where;
 }
 
 void skip_zeroing(Storage& storage) { storage.skip_zeroing(); }
@@ -73,6 +80,7 @@ void copy_to_host(const Region& region, void* destination) {
   const std::byte* base = region.base;
   if (region.storage != nullptr) {
     const std::scoped_lock lock(region.storage->mutex);
+    refuse_stale_slice("Array", region);
     region.storage->refuse_another_view(Intent::Read);
     region.storage->fetch(footprint, "it is copied to a new Array", threads_already_started());
     base = region.storage->host();

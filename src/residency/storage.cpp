@@ -1,7 +1,7 @@
 #include "residency/storage.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <cstring>
 #include <utility>
 
 #include <trine/data/array.hpp>
@@ -41,7 +41,14 @@ Index total_of(std::span<const Runs> all) {
   return total;
 }
 
-constexpr CopyMask all_copies = ~CopyMask{0};
+void zero_runs(std::byte* base, std::span<const Runs> all) {
+  for (const Runs& runs : all) {
+    for (Index i = 0; i < runs.count; ++i)
+      std::memset(base + runs.offset + i * runs.stride, 0, static_cast<std::size_t>(runs.bytes));
+  }
+}
+
+constexpr std::size_t most_replicas = 63;
 
 }  // namespace
 
@@ -117,7 +124,7 @@ void Storage::adopt(std::byte* host, std::shared_ptr<void> owner) {
 }
 
 void Storage::allocate_host(Contents contents, int threads) {
-  buffer_ = take_buffer(static_cast<std::size_t>(bytes_), alignment_, contents, threads);
+  buffer_ = take_buffer(static_cast<std::size_t>(capacity_), alignment_, contents, threads);
   host_ = buffer_.data();
   if (host_ == nullptr) {
     raise(ErrorCode::OutOfMemory, "the host has no room for the {} bytes of {}", bytes_,
@@ -155,15 +162,26 @@ void Storage::fetch(const Footprint& footprint, const char* why, int threads) {
   if (host_ == nullptr && fetched > 0 && fetched == bytes_)
     allocate_host(Contents::Unspecified, threads);
   host(threads);
-  for (const Missing& part : parts) download_from(*part.source, part.runs, why, threads);
-  validity_.update(footprint, all_copies, host_copy);
+  for (const Missing& part : parts) {
+    if (part.source == zeros_copy) {
+      zero_runs(host_, part.runs);
+    } else {
+      download_from(replica_with(part.source), part.runs, why, threads);
+    }
+  }
+  validity_.update(footprint, ~zeros_copy, host_copy);
 }
 
 void Storage::copy_out(const Footprint& footprint, std::byte* base) {
   settle(footprint, Waiting::Yes);
   if (host_ != nullptr) copy_on_host(base, host_, footprint.runs(), 1);
-  for (const Missing& part : missing(footprint, host_copy))
-    part.source->download_to(base, part.runs, 1);
+  for (const Missing& part : missing(footprint, host_copy)) {
+    if (part.source == zeros_copy) {
+      zero_runs(base, part.runs);
+    } else {
+      replica_with(part.source).download_to(base, part.runs, 1);
+    }
+  }
 }
 
 void Storage::begin_host_write(const Footprint& footprint) {
@@ -242,7 +260,7 @@ std::byte* Storage::base_in(const DeviceMemory& memory) {
 std::byte* Storage::ready_base(const DeviceMemory& memory, const Queue& queue) const {
   if (replicas_.empty() || read_leases_ + write_leases_ > 0) return nullptr;
   const Replica& replica = replicas_.front();
-  if (&replica.memory != &memory || replica.span != Range{0, bytes_} ||
+  if (&replica.memory != &memory || !replica.span.contains(Range{0, bytes_}) ||
       !validity_.is_whole_in(replica.copy))
     return nullptr;
   for (const Fence& fence : replica.allocation.pending) {
@@ -265,9 +283,9 @@ void Storage::reserve(DeviceMemory& memory, Range span, const MemoryBudget& budg
   }
   Allocation allocation = memory.allocate(span.size(), budget, &queue);
   if (replica == nullptr) {
-    CopyMask taken = host_copy;
+    CopyMask taken = host_copy | zeros_copy;
     for (const Replica& other : replicas_) taken |= other.copy;
-    if (taken == all_copies)
+    if (replicas_.size() == most_replicas)
       fail(ErrorCode::InvalidArgument, "an Array can be in at most 63 device memories");
     replicas_.push_back({memory, ~taken & (taken + 1), memory.add_resident(weak_from_this()),
                          std::move(allocation), span});
@@ -295,7 +313,7 @@ void Storage::prepare(DeviceMemory& memory, const Footprint& footprint, Intent i
   if (intent != Intent::Write) {
     for (const Missing& part : missing(footprint, replica.copy))
       supply(replica, part, queue, threads);
-    validity_.update(footprint, all_copies, replica.copy);
+    validity_.update(footprint, ~zeros_copy, replica.copy);
   }
   replica.visit_conflicts(footprint.hull(), intent != Intent::Read,
                           [&](const Fence& fence) { queue.order_after(fence); });
@@ -325,17 +343,21 @@ bool Storage::spill(DeviceMemory& memory, int threads) {
   return true;
 }
 
-Storage::Replica* Storage::source_among(CopyMask copies) {
+Storage::Replica& Storage::replica_with(CopyMask copy) {
+  return *std::ranges::find(replicas_, copy, &Replica::copy);
+}
+
+// A device's copy is quicker to reach than the host's, and zeros need not be copied at all.
+CopyMask Storage::source_among(CopyMask copies) const {
   if (copies == 0) {
     if (cause_ != nullptr) cause_->raise_for(describe(this));
     raise(ErrorCode::Incomplete,
           "{} was left incomplete by a call that failed; write it again with out()",
           describe(this));
   }
-  if ((copies & host_copy) != 0 && host_is_zeros_) return nullptr;
-  const auto holder = std::ranges::find_if(
-      replicas_, [&](const Replica& each) { return (each.copy & copies) != 0; });
-  return holder != replicas_.end() ? &*holder : nullptr;
+  if ((copies & host_copy) != 0 && host_is_zeros_) return zeros_copy;
+  const CopyMask others = copies & ~host_copy;
+  return others != 0 ? others & -others : host_copy;
 }
 
 std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyMask copy) {
@@ -346,7 +368,7 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
   }
   std::vector<Missing> result;
   validity_.visit_missing(footprint, copy, [&](Range part, CopyMask copies) {
-    Replica* source = source_among(copies);
+    const CopyMask source = source_among(copies);
     auto entry = std::ranges::find(result, source, &Missing::source);
     if (entry == result.end()) entry = result.insert(entry, {source, {}});
     append(entry->runs, part);
@@ -369,14 +391,14 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
   const auto add_conflict = [&](const Fence& fence) { conflicts.push_back(fence); };
   target.visit_conflicts(bytes, true, add_conflict);
 
-  Replica* source = missing.source;
-  if (source == nullptr && !host_is_zeros_) {
+  if (missing.source == host_copy) {
     upload({device, target.base(), host_, conflicts, threads}, missing.runs, [&](Fence fence) {
       target.note({bytes, true, fence});
     });
     note_transfer(this, why, Direction::ToDevice, total_of(missing.runs));
     return;
   }
+  Replica* source = missing.source != zeros_copy ? &replica_with(missing.source) : nullptr;
   if (source != nullptr) {
     source->visit_conflicts(bytes, false, add_conflict);
     device.enable_peer_access(source->memory.device());

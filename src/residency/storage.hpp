@@ -31,6 +31,10 @@ class Storage : public std::enable_shared_from_this<Storage> {
   // These need no lock.
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] Index bytes() const { return bytes_; }
+  // At least bytes(). An allocation of all of it lets the Array grow where it is.
+  [[nodiscard]] Index capacity() const { return capacity_; }
+  // Whether a slice from before a resize may reach past the end.
+  [[nodiscard]] bool has_shrunk() const { return has_shrunk_; }
   // The host's base if it is the only copy, whole, and not in a view, so that a call has nothing
   // to move or to record. Otherwise null.
   [[nodiscard]] std::byte* plain_host(Intent intent) {
@@ -42,6 +46,11 @@ class Storage : public std::enable_shared_from_this<Storage> {
   void skip_zeroing() { zeroed_ = false; }
   // Before the first use: the host's copy is at `host`, which lasts as long as `owner`.
   void adopt(std::byte* host, std::shared_ptr<void> owner);
+
+  // New bytes are zeros. Nothing crosses the bus, and the capacity never shrinks.
+  void resize(Index bytes);
+  // Throws Busy if the Array is viewed, lent or recorded.
+  void refuse_resize(const char* verb) const;
 
   // Views and lent pointers.
   [[nodiscard]] bool conflicts_with_lease(Intent intent) const;
@@ -93,9 +102,12 @@ class Storage : public std::enable_shared_from_this<Storage> {
   bool spill(DeviceMemory& memory, int threads);
 
   FairLock mutex;
+  std::atomic<int> recordings{0};  // that use it; this needs no lock
 
  private:
   static constexpr CopyMask host_copy = 1;
+  // Stands alone, for bytes that a resize has added and that no copy has yet.
+  static constexpr CopyMask zeros_copy = 2;
 
   // Queued work that touches some of a replica.
   struct Use {
@@ -125,7 +137,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   // What a copy lacks of a footprint, by the copy that is to supply it.
   struct Missing {
-    Replica* source;  // null for the host
+    CopyMask source;  // one copy
     std::vector<Runs> runs;
   };
 
@@ -141,8 +153,11 @@ class Storage : public std::enable_shared_from_this<Storage> {
     }
     return nullptr;
   }
-  // Null for the host. Throws if no copy is current.
-  Replica* source_among(CopyMask copies);
+  Replica& replica_with(CopyMask copy);
+  // Throws if no copy is current.
+  [[nodiscard]] CopyMask source_among(CopyMask copies) const;
+  void grow_host(Index capacity);
+  void forget_suspects_beyond_end();
   std::vector<Missing> missing(const Footprint& footprint, CopyMask copy);
   void download_from(Replica& source, std::span<const Runs> runs, const char* why, int threads);
   void supply(Replica& target, const Missing& missing, Queue& queue, int threads);
@@ -153,6 +168,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::string label_;
   Index bytes_;
+  Index capacity_ = bytes_;
+  bool has_shrunk_ = false;
   std::size_t alignment_ = 1;
   bool zeroed_ = true;
   bool owes_zeros_ = false;  // to whatever the call that is overwriting it does not reach
@@ -168,5 +185,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   int write_leases_ = 0;
   std::atomic<std::byte*> plain_host_{nullptr};
 };
+
+// Throws if a region of an Array that has shrunk lies past its end.
+void refuse_stale_slice(const char* verb, const Region& region);
 
 }  // namespace trine::detail

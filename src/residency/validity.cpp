@@ -46,7 +46,7 @@ void Validity::visit_missing(const Footprint& footprint, CopyMask copy,
 void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
   const CopyMask first_copies = (first_copies_ & keep) | add;
   if (is_everywhere(first_copies)) return;
-  if (changes_.empty() && footprint.bytes() == bytes_) {
+  if (changes_.empty() && footprint.bytes() == bytes_ && footprint.hull().last == bytes_) {
     first_copies_ = first_copies;
     if (std::exchange(next_no_op_, 0) > 0) no_ops_ = {};
     return;
@@ -56,7 +56,7 @@ void Validity::update(const Footprint& footprint, CopyMask keep, CopyMask add) {
 
   auto next = changes_.cbegin();
   for (Index i = 0; i < footprint.interval_count(); ++i) {
-    for (Range rest = footprint.interval(i); !rest.empty();) {
+    for (Range rest = intersection(footprint.interval(i), {0, bytes_}); !rest.empty();) {
       next = change_after(rest.first, next);
       const Index last = next == changes_.end() ? rest.last : std::min(next->first, rest.last);
       const CopyMask old = copies_before(next);
@@ -86,6 +86,20 @@ Validity::Changes::const_iterator Validity::set(Range bytes, CopyMask copies,
     changes_.erase(std::prev(next));
   if (copies_before(next) != copies) changes_.emplace_hint(next, bytes.first, copies);
   return next;
+}
+
+bool Validity::is_anywhere_in(CopyMask copy) const {
+  return (first_copies_ & copy) != 0 ||
+         std::ranges::any_of(changes_, [&](const auto& each) { return (each.second & copy) != 0; });
+}
+
+void Validity::resize(Index bytes, CopyMask added) {
+  const Index kept = std::min(std::exchange(bytes_, bytes), bytes);
+  changes_.erase(changes_.lower_bound(kept), changes_.end());
+  if (kept == 0) first_copies_ = added;
+  if (kept < bytes && copies_before(changes_.end()) != added)
+    changes_.emplace_hint(changes_.end(), kept, added);
+  if (std::exchange(next_no_op_, 0) > 0) no_ops_ = {};
 }
 
 void Validity::replace(CopyMask copy, CopyMask heir) {

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <map>
 #include <optional>
 
 #include <trine/core/function_ref.hpp>
+#include <trine/math/number.hpp>
 
 #include "residency/footprint.hpp"
 
 namespace trine::detail {
 
 // A set of an Array's copies, one bit for each. The empty set marks what a failed call left.
-using CopyMask = std::uint64_t;
+using CopyMask = Uint128;
 
 // Which copies of each byte of an Array are current. Finding a range takes logarithmic time.
 class Validity {
@@ -27,12 +27,16 @@ class Validity {
   // Within the footprint, the current copies become (current & keep) | add.
   void update(const Footprint& footprint, CopyMask keep, CopyMask add);
 
+  // Any new bytes are current in `added`.
+  void resize(Index bytes, CopyMask added);
+
   // Forgets a copy. What it alone held is now in `heir`.
   void replace(CopyMask copy, CopyMask heir);
 
   // The current copies of these bytes, if all have the same.
   [[nodiscard]] std::optional<CopyMask> throughout(Range bytes) const;
 
+  [[nodiscard]] bool is_anywhere_in(CopyMask copy) const;
   [[nodiscard]] bool is_everywhere(CopyMask copies) const {
     return changes_.empty() && first_copies_ == copies;
   }

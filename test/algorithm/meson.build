@@ -17,6 +17,8 @@ tests += [
     'cpu_targets': false,
     'long': true,
   },
+  {'name': 'algorithm_order', 'sources': files('order/rows.cpp', 'order/statistics.cpp')},
+  {'name': 'algorithm_resize', 'sources': files('resize.cpp'), 'cpu_targets': false},
   {'name': 'algorithm_by_key', 'sources': files('scan/by_key.cpp'), 'long': true},
   {'name': 'algorithm_filters', 'sources': files('scan/filters.cpp')},
   {'name': 'algorithm_scans', 'sources': files('scan/scans.cpp'), 'long': true},

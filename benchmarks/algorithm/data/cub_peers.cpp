@@ -1,3 +1,4 @@
+#include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
@@ -6,9 +7,11 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_segmented_sort.cuh>
 #include <stdexcept>
 
 #include "algorithm/data/peers.hpp"
+#include "algorithm/data/remove.hpp"
 
 namespace peers {
 namespace {
@@ -34,6 +37,15 @@ void run(const Call& call) {
   check(call(temporary(bytes), bytes));
   check(cudaStreamSynchronize(nullptr));
 }
+
+// Spares Thrust a cudaMalloc in each call.
+struct KeptMemory {
+  using value_type = char;
+  static char* allocate(std::ptrdiff_t bytes) {
+    return static_cast<char*>(temporary(static_cast<std::size_t>(bytes)));
+  }
+  static void deallocate(char* /*room*/, std::size_t /*bytes*/) {}
+};
 
 struct Times {
   int factor;
@@ -99,6 +111,20 @@ void cub_axis_sums(const float* x, int rows, int columns, int axis, float* y) {
                                                   offsets + 1)
                      : DeviceSegmentedReduce::Sum(room, bytes, x, y, rows, offsets, offsets + 1);
   });
+}
+
+void cub_sort_rows(float* keys, float* spare, int rows, int length) {
+  const thrust::transform_iterator offsets(thrust::counting_iterator<int>(0), Times{length});
+  cub::DoubleBuffer<float> both(keys, spare);
+  run([&](void* room, std::size_t& bytes) {
+    return cub::DeviceSegmentedSort::StableSortKeys(room, bytes, both, rows * length, rows, offsets,
+                                                    offsets + 1);
+  });
+}
+
+void thrust_device_remove(const SixArrays& arrays, int count) {
+  KeptMemory memory;
+  remove_from_six(thrust::cuda::par(memory), arrays, count);
 }
 
 void cub_sum(const float* x, int count, float* y) {

@@ -4,9 +4,11 @@
 #include <thrust/system/tbb/execution_policy.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "algorithm/data/peers.hpp"
+#include "algorithm/data/remove.hpp"
 
 namespace peers {
 
@@ -45,6 +47,29 @@ void loop_axis_sums(const float* x, int rows, int columns, int axis, float* y) {
       y[i] = std::reduce(x, x + columns);
     }
   }
+}
+
+float std_median(std::span<const float> x, std::span<float> copy) {
+  std::ranges::copy(x, copy.begin());
+  const auto middle = copy.begin() + std::ssize(copy) / 2;
+  std::nth_element(copy.begin(), middle, copy.end());
+  return *middle;
+}
+
+void std_top(std::span<const float> x, std::span<float> top) {
+  std::partial_sort_copy(x.begin(), x.end(), top.begin(), top.end(), std::greater{});
+}
+
+void std_sort_rows(std::span<float> x, int length) {
+  for (auto row = x.begin(); row != x.end(); row += length) std::sort(row, row + length);
+}
+
+void thrust_host_remove(const SixArrays& arrays, int count) {
+  remove_from_six(thrust::host, arrays, count);
+}
+
+void thrust_tbb_remove(const SixArrays& arrays, int count) {
+  remove_from_six(thrust::tbb::par, arrays, count);
 }
 
 }  // namespace peers

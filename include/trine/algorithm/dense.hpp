@@ -9,15 +9,22 @@
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
+// A new Array with the elements of x in row-major order, made where the call runs.
+template <class T, int Rank, bool Strided>
+Array<T> copy_of(Where where, const Part<const T, Rank, Strided>& x) {
+  Array<T> copy(x.size());
+  trine::copy(
+      where, x,
+      trine::out(Part<T, Rank>{detail::reshape_region(detail::as_part(copy).region, x.shape())}));
+  return copy;
+}
+
 // The elements of x in row-major order: where they are, or in `room` if they have gaps.
 template <class T, int Rank, bool Strided>
 Region dense(Where where, const Part<const T, Rank, Strided>& x, Array<T>& room) {
   if constexpr (Rank > 1 || Strided) {
     if (!x.region.contiguous()) {
-      room = Array<T>(x.size());
-      trine::copy(where, x,
-                  trine::out(Part<T, Rank>{
-                      detail::reshape_region(detail::as_part(room).region, x.shape())}));
+      room = detail::copy_of(where, x);
       return detail::as_part(room).region;
     }
   }

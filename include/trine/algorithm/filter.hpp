@@ -51,7 +51,7 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
   const auto ranges = packing.ranges();
   const Index count = lead + packing.count();
   if (ranges.size() == 1 && ranges[0].first == 0 && count >= packed.size() / most_waste) {
-    ArrayAccess::truncate(packed, count);
+    packed.resize(count);
     return packed;
   }
   Array<T> joined = detail::unwritten_array<T>(count);
@@ -64,13 +64,13 @@ Array<T> join_packed(Where where, Array<T> packed, const Packing& packing, Index
   return joined;
 }
 
-template <class T, class Predicate, Argument Input>
-Array<T> select(Where where, const char* verb, const Predicate& predicate, const Input& input,
-                const Shape& shape) {
+template <class T, class Predicate, Argument Input, Argument... More>
+Array<T> select(Where where, const char* verb, const Predicate& predicate, const Shape& shape,
+                const Input& input, const More&... more) {
+  using Output = Elements<T, Input::rank, Intent::Write>;
   Array<T> packed = detail::unwritten_array<T>(shape.size());
-  const Elements<T, Input::rank, Intent::Write> output{
-      {}, detail::reshape_region(detail::as_part(packed).region, shape)};
-  SelectJob<T, Predicate, Input> job(verb, predicate, input, output);
+  const Output output{{}, detail::reshape_region(detail::as_part(packed).region, shape)};
+  SelectJob<T, Predicate, Output, Input, More...> job(verb, predicate, output, input, more...);
   detail::run(where, job);
   return detail::join_packed(where, std::move(packed), job.packing());
 }
@@ -93,14 +93,19 @@ auto count_if(const W& where, const Predicate& predicate, Arguments&&... argumen
   }
 }
 
-// The elements for which the predicate holds, in row-major order.
-template <class Predicate, detail::Sequence X>
+// The elements of x for which the predicate holds, in row-major order. It gets an element of x,
+// and then what the other arguments give, which must be inputs.
+template <class Predicate, detail::Sequence X, class... More>
 [[nodiscard]] Array<detail::SequenceValue<X>> copy_if(Where where, const Predicate& predicate,
-                                                      X&& x) {
-  if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<X>>()) {
+                                                      X&& x, More&&... more) {
+  static_assert(!(detail::is_output<detail::ArgumentOf<More>> || ...),
+                "Trine: copy_if returns its result, and takes no out or inout");
+  if constexpr (detail::call_is_sound<Predicate, detail::ArgumentOf<X>,
+                                      detail::ArgumentOf<More>...>()) {
     const auto input = detail::as_argument(x);
-    return detail::select<detail::SequenceValue<X>>(where, "copy_if", predicate, input,
-                                                    detail::shape_of_sequence(input));
+    return detail::select<detail::SequenceValue<X>>(where, "copy_if", predicate,
+                                                    detail::shape_of_sequence(input), input,
+                                                    detail::as_argument(more)...);
   } else {
     return {};
   }
@@ -112,7 +117,7 @@ template <detail::Data X>
   using T = detail::ValueOf<X>;
   if constexpr (detail::keys_are_sound<X>()) {
     const detail::Boundaries<T, detail::Side::Before> input{{}, detail::as_part(x).region};
-    return detail::select<T>(where, "unique", detail::IsBoundary{}, input, input.region.shape());
+    return detail::select<T>(where, "unique", detail::IsBoundary{}, input.region.shape(), input);
   } else {
     return {};
   }

@@ -30,7 +30,8 @@ template <class T>
 void count_in_bins(Where where, const ExactBins& bins, const Elements<const T, 1>& values,
                    const Outcome<std::int64_t>& counts) {
   const DefaultFloatEnvironment defaults;  // the bound on a guess assumes them
-  HistogramJob<T> job(bins, values, counts);
+  HistogramJob<T, Binning<Computed<T>>> job("histogram", Binning<Computed<T>>(bins), values,
+                                            counts);
   detail::submit(where, job, detail::count_in_bins<T>, bins, values, counts);
 }
 

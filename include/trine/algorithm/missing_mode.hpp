@@ -24,11 +24,13 @@ struct ModeOrExecutorMustComeFirst {
 
 namespace trine {
 
+TRINE_NEEDS_MODE(append);
 TRINE_NEEDS_MODE(arg_max);
 TRINE_NEEDS_MODE(arg_min);
 TRINE_NEEDS_MODE(copy);
 TRINE_NEEDS_MODE(copy_if);
 TRINE_NEEDS_MODE(count_if);
+TRINE_NEEDS_MODE(erase_if);
 TRINE_NEEDS_MODE(exclusive_scan);
 TRINE_NEEDS_MODE(fill);
 TRINE_NEEDS_MODE(for_each);

@@ -45,7 +45,7 @@ Grouped<ValueOf<Keys>, T> reduce_segments(Where where, const Op& op, Keys& keys,
 
     Grouped<Key, T> grouped{detail::join_packed(where, std::move(next_keys), job.packing(), 1),
                             detail::join_packed(where, std::move(results), job.packing())};
-    ArrayAccess::truncate(grouped.keys, grouped.values.size());
+    grouped.keys.resize(grouped.values.size());
     detail::copy_nearby(where, Part<Key, 1>{trine::slice(keys, 0, 1).region},
                         trine::slice(grouped.keys, 0, 1));
     return grouped;

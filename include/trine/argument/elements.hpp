@@ -145,6 +145,7 @@ struct Elements : ArgumentBase {
   static constexpr int access_count = 1;
 
   Region region;
+  void* array = nullptr;  // the Array, if this is inout of one, for a verb that changes its size
 
   void declare(Declaration& declaration) const {
     declaration.shape(region);
@@ -221,7 +222,10 @@ concept Writable = Data<X> || requires(X& x) { x.template writing<Intent::ReadWr
 
 template <Intent intent, Writable X>
 TRINE_INLINE auto writing(X& x) {
-  if constexpr (Data<X>) {
+  if constexpr (ArrayLike<X> && intent == Intent::ReadWrite && !std::is_const_v<X>) {
+    return Elements<ValueOf<X>, PartOf<X>::rank, intent>{
+        {}, detail::as_part(x).region, std::addressof(x)};
+  } else if constexpr (Data<X>) {
     return detail::elements(x).template writing<intent>();
   } else {
     return x.template writing<intent>();

@@ -13,6 +13,7 @@
 #include <trine/core/shape.hpp>
 #include <trine/data/lease.hpp>
 #include <trine/data/part.hpp>
+#include <trine/data/resize.hpp>
 #include <trine/data/watch.hpp>
 
 namespace trine {
@@ -109,6 +110,13 @@ class Array {
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] std::string_view label() const { return detail::label_of(storage_.get()); }
 
+  // Changes the extent of the first axis. What fits stays where it is, and the rest is zero bytes.
+  // Growing takes amortised constant time for each row, and shrinking frees nothing.
+  template <std::integral Rows>
+  void resize(Rows rows) {
+    resize_for("resize", static_cast<Index>(rows));
+  }
+
   // Both views hold the current contents, and wait for queued work to produce them.
   [[nodiscard]] HostView<const T, Rank> read() const {
     return {{storage_, bytes(), detail::Intent::Read}, shape_, guard()};
@@ -144,6 +152,10 @@ class Array {
   template <class Given, std::size_t... Each>
   Array(const Given& given, std::index_sequence<Each...> /*axes*/)
       : Array(Sized{{std::get<Each>(given)...}}, std::get<Rank>(given)) {}
+
+  void resize_for(const char* verb, Index rows) {
+    detail::resize_array(verb, {&storage_, &shape_, detail::bytes_of<T>, alignof(T)}, rows);
+  }
 
   static Sized of_own_rank(const Shape& shape) {
     if (shape.rank != Rank)

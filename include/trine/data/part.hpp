@@ -97,10 +97,9 @@ struct ArrayAccess {
     return array.as_part();
   }
 
-  // Keeps the first `count` elements of a rank-1 Array where they are.
   template <class A>
-  static void truncate(A& array, Index count) {
-    array.shape_ = Shape{count};
+  static void resize(const char* verb, A& array, Index rows) {
+    array.resize_for(verb, rows);
   }
 };
 

@@ -74,6 +74,10 @@ TRINE_HD std::uint64_t least_passing(std::uint64_t first, std::uint64_t last, st
   return first;
 }
 
+// What a way of binning gives in place of a slot.
+inline constexpr int no_slot = -1;
+inline constexpr int unsure_slot = -2;
+
 // Values are counted in slots. A slot is a bin, except that each value of a byte has its own.
 template <HasOrdinal T>
 class Binning {
@@ -83,8 +87,6 @@ class Binning {
   static constexpr T highest = (std::numeric_limits<T>::max)();
 
  public:
-  static constexpr int nowhere = -1;
-
   explicit Binning(const ExactBins& bins) : bins_(bins) {
     const BinGuess<double> guess =
         bins.guess(std::numeric_limits<Guess>::epsilon() / 2, Integer<T>);
@@ -141,11 +143,31 @@ class Binning {
     return by_value ? bin_of(static_cast<T>(slot), edges) : slot;
   }
 
+  // The same for many, in a loop that vectorises. A few may get unsure_slot.
+  template <class Stored>
+  TRINE_INLINE void guess_slots(const Stored* values, Index count, int* __restrict slots) const {
+    const Binning local = *this;
+    for (Index i = 0; i < count; ++i) slots[i] = local.guess_slot(detail::computed(values[i]));
+  }
+
  private:
+  [[nodiscard]] TRINE_INLINE int guess_slot(T x) const {
+    if constexpr (by_value) {
+      return static_cast<std::uint8_t>(x);
+    } else {
+      const bool inside = (first_ <= x) & (x <= last_);
+      const Guess t =
+          detail::blend(inside, (static_cast<Guess>(x) - guess_.origin) * guess_.scale, Guess{0});
+      const auto least = static_cast<int>(t + guess_.below);
+      const bool is_sure = least == static_cast<int>(t + guess_.above);
+      return detail::blend(inside, detail::blend(is_sure, least, unsure_slot), no_slot);
+    }
+  }
+
   [[nodiscard]] TRINE_HD bool reaches(T x, int k) const { return bins_.reaches(Dyadic::of(x), k); }
 
   [[nodiscard]] TRINE_HD TRINE_INLINE int bin_of(T x, const T* edges) const {
-    if (!(first_ <= x && x <= last_)) return nowhere;
+    if (!(first_ <= x && x <= last_)) return no_slot;
     const Guess t = (static_cast<Guess>(x) - guess_.origin) * guess_.scale;
     auto least = static_cast<int>(t + guess_.below);
     auto most = static_cast<int>(t + guess_.above);

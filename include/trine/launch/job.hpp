@@ -9,7 +9,6 @@
 #include <trine/core/shape.hpp>
 #include <trine/core/type_info.hpp>
 #include <trine/data/region.hpp>
-#include <trine/launch/cpu/tuning.hpp>
 
 namespace trine::detail {
 
@@ -109,7 +108,7 @@ class Job {
   const ElementType* returned = nullptr;  // of what conclude gives, if the verb returns it
   const Packing* packed = nullptr;  // which positions of the outputs hold results, if not all do
   SortInRuns* sort = nullptr;
-  std::size_t stack_bytes = cpu_tuning::least_stack_bytes;  // that each of its threads needs
+  std::size_t stack_bytes = 16 << 10;     // without which a thread is not to run it
   const char* device_obstacle = nullptr;  // why run_on_device cannot work, if it cannot
 
  protected:

@@ -27,6 +27,9 @@ class Packing {
 // the bus again.
 Where nearest_to(const Region& packed, Where where);
 
+// The same for a little of the user's host memory, unless a recording needs the call on `where`.
+Where host_if_range(const Region& region, Where where);
+
 // A routine that gives the first of its values, which is the one that is kept.
 struct FirstValue {
   template <class T, class... Rest>
@@ -45,7 +48,7 @@ struct Marked {
 struct Mark {
   template <class Predicate, class T, class... Rest>
   TRINE_HD TRINE_INLINE Marked<T> operator()(const Predicate& predicate, const T& value,
-                                             const Rest&... rest) const {
+                                             Rest&... rest) const {
     return {value, static_cast<bool>(predicate(value, rest...))};
   }
 };

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include <trine/argument/elements.hpp>
 #include <trine/argument/indices.hpp>
@@ -41,12 +42,18 @@ auto cursor_of(const Operands& operands) {
   return detail::member<Nth>(operands.cursors.cursors);
 }
 
-// A body over argument Nth alone. `routine` comes from on_host or on_device.
+// A body over these arguments alone. `routine` comes from on_host or on_device.
+template <class Result, class Routine, class Operands, std::size_t... Nth>
+auto body_over_each(const Routine& routine, const Operands& operands,
+                    std::index_sequence<Nth...> /*arguments*/) {
+  using Cursors = CursorPack<decltype(detail::cursor_of<Nth>(operands))...>;
+  return Body<Result, Routine, Cursors, Operands::rank>{
+      routine, {{{detail::cursor_of<Nth>(operands)}...}}, operands.domain};
+}
+
 template <std::size_t Nth, class Result, class Routine, class Operands>
 auto body_over(const Routine& routine, const Operands& operands) {
-  using Cursors = CursorPack<decltype(detail::cursor_of<Nth>(operands))>;
-  return Body<Result, Routine, Cursors, Operands::rank>{
-      routine, {{{detail::cursor_of<Nth>(operands)}}}, operands.domain};
+  return detail::body_over_each<Result>(routine, operands, std::index_sequence<Nth>{});
 }
 
 // Where the piece's elements start in argument Nth, which must be contiguous.

@@ -141,6 +141,11 @@ void every_verb(trine::Mode mode, Items& x, Items& y, std::vector<Item>& host,
   trine::lower_bound(mode, user::Before{}, x, y, trine::out(at));
   trine::sort(mode, user::Before{}, trine::inout(x));
   trine::sort_by_key(mode, trine::inout(at), trine::inout(x));
+  trine::sort(mode, user::Before{}, trine::inout(trine::rows(x, at)));
+  trine::argsort(mode, x, trine::out(at));
+  trine::top_k(mode, user::Before{}, x, trine::out(y), trine::out(at));
+  trine::append(mode, y, trine::inout(x));
+  trine::erase_if(mode, user::Keep{}, trine::inout(x));
   (void)x.device_write(mode);
 }
 

@@ -6,6 +6,7 @@
 
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/launch/cpu/tuning.hpp>
+#include <trine/launch/merge_part.hpp>
 #include <trine/launch/records.hpp>
 
 namespace trine::detail {
@@ -33,54 +34,6 @@ void copy_records(Records<K, V> from, Records<K, V> to, Index count, int threads
     to.from(part.first).copy_from(from.from(part.first), part.size());
   });
 }
-
-// What is left to do of some part of the merge of two neighbouring runs. It stays inside them even
-// if the comparison is not an order.
-struct MergePart {
-  Range left;
-  Range right;
-  Range output;
-
-  // Skips the records that go before the output.
-  template <class Compare, class K>
-  void seek(const Compare& before, const K* keys) {
-    const Index earlier = output.first - left.first;
-    Range taken{greater(earlier - right.size(), Index{0}), lesser(earlier, left.size())};
-    while (!taken.empty()) {
-      const Index middle = taken.first + taken.size() / 2;
-      if (before(keys[right.first + earlier - middle - 1], keys[left.first + middle])) {
-        taken.last = middle;
-      } else {
-        taken.first = middle + 1;
-      }
-    }
-    left.first += taken.first;
-    right.first += earlier - taken.first;
-  }
-
-  // So many steps need no test of the ends.
-  [[nodiscard]] Index safe_steps() const {
-    return lesser(output.size(), lesser(left.size(), right.size()));
-  }
-
-  template <class Compare, class K, class V>
-  TRINE_INLINE void step(const Compare& before, Records<K, V> from, Records<K, V> to) {
-    const K* keys = from.keys;
-    const Index from_right = before(keys[right.first], keys[left.first]) ? 1 : 0;
-    to.set(output.first++, from, left.first + ((right.first - left.first) & -from_right));
-    right.first += from_right;
-    left.first += 1 - from_right;
-  }
-
-  template <class Compare, class K, class V>
-  void finish(const Compare& before, Records<K, V> from, Records<K, V> to) {
-    while (Index steps = safe_steps()) {
-      for (; steps > 0; --steps) step(before, from, to);
-    }
-    to.from(output.first)
-        .copy_from(from.from(left.empty() ? right.first : left.first), output.size());
-  }
-};
 
 // Each step waits for the one before, so a long part is merged as three side by side.
 template <class Compare, class K, class V>

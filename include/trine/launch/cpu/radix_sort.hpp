@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <trine/launch/cpu/counted_sort.hpp>
 #include <trine/launch/cpu/merge_sort.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/threads.hpp>
@@ -57,8 +58,11 @@ class RadixSort {
 
   static void sort(Part part, int threads) {
     if (part.count < 2 * least_task) threads = 1;
-    if (part.bits > 0 && part.count <= 2 * insertion_size) {
+    if (part.bits > 0 && part.count <= 3) {
       detail::insertion_sort(Order{}, part.here, part.other, part.count);
+    } else if (part.bits > 0 && part.count <= cpu_tuning::most_counted_sort) {
+      detail::counted_sort<Order>(part.here, part.other, static_cast<int>(part.count));
+      part.move_to_other();
     } else if (part.bits > 0) {
       const bool cached = threads == 1 && part.count <= cached_count;
       if (!cached || part.bits > most_cached_passes * digit_bits) return split(part, threads);

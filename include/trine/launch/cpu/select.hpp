@@ -27,6 +27,9 @@ class Marks {
 
   [[nodiscard]] Index count() const { return count_; }
 
+  // Marks the other positions instead, of the `size` that the chunk has.
+  void invert(Index size);
+
   // The bits from an offset in the chunk to the end of their word.
   [[nodiscard]] std::uint64_t from(Index offset) const {
     return words_[offset >> 6] >> (offset & 63);

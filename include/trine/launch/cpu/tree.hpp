@@ -17,6 +17,8 @@
 #include <trine/order/tree.hpp>
 
 namespace trine {
+class Max;
+class Min;
 class Plus;
 }  // namespace trine
 
@@ -78,19 +80,29 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
   return groups + 1;
 }
 
+template <bool Highest, Real T>
+T extreme_of(const T* values, Index count);
+
 // The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
 // and may be `values`.
 template <class T, TargetSet targets = TargetSet::All, class Op>
-T fold(const Op& op, const T* values, Index count, T* work, Locality locality = Locality::Cache) {
+T fold([[maybe_unused]] const Op& op, const T* values, Index count, [[maybe_unused]] T* work,
+       [[maybe_unused]] Locality locality = Locality::Cache) {
   if (count == 1) return *values;
-  detail::vectorised<safe_loops_over<T>, targets>([&] {
-    const Op local = op;
-    const T* from = values;
-    T* const to = work;
-    for (Index left = count; left > 1; from = to)
-      left = detail::fold_fours(local, from, left, to, left == count ? locality : Locality::Cache);
-  });
-  return *work;
+  constexpr bool is_max = std::is_same_v<Op, HostRoutine<Max>>;
+  if constexpr (Real<T> && (is_max || std::is_same_v<Op, HostRoutine<Min>>)) {
+    return detail::extreme_of<is_max>(values, count);
+  } else {
+    detail::vectorised<safe_loops_over<T>, targets>([&] {
+      const Op local = op;
+      const T* from = values;
+      T* const to = work;
+      for (Index left = count; left > 1; from = to)
+        left =
+            detail::fold_fours(local, from, left, to, left == count ? locality : Locality::Cache);
+    });
+    return *work;
+  }
 }
 
 // Whether a body only hands on the elements of one array, which can then be folded where they are.
@@ -120,6 +132,19 @@ TRINE_NOINLINE typename Body::Value reduce_leaf(const Body& body, const Op& op, 
   return detail::fold<T, Body::targets>(op, values, positions.size(), values);
 }
 
+// The same as reduce_range, with no recursion.
+template <class Body, class Op>
+TRINE_NOINLINE typename Body::Value reduce_on_heap(const Body& body, const Op& op, Range positions,
+                                                   Index leaf) {
+  using T = typename Body::Value;
+  Forest forest = Forest::of<T>(op);
+  for (Index first = positions.first; first < positions.last; first += leaf) {
+    const T value = detail::reduce_leaf(body, op, {first, lesser(first + leaf, positions.last)});
+    forest.add({first - positions.first, floor_log2(leaf)}, std::addressof(value));
+  }
+  return forest.total<T>();
+}
+
 // The tree over a node, or over the first positions of one, on this thread.
 template <class Body, class Op>
 typename Body::Value reduce_range(const Body& body, const Op& op, Range positions) {
@@ -128,19 +153,14 @@ typename Body::Value reduce_range(const Body& body, const Op& op, Range position
   const bool in_place = gives_own_elements<Body> && body.domain.is_dense();
   const Index leaf = (in_place ? 4 : 1) * leaf_size<T>;
   if (positions.size() <= leaf) return detail::reduce_leaf(body, op, positions);
-  if constexpr (sizeof(T) <= cpu_tuning::most_stacked_value_bytes) {
-    const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
-    const T left = detail::reduce_range(body, op, {positions.first, middle});
-    const T right = detail::reduce_range(body, op, {middle, positions.last});
-    return op(left, right);
-  } else {
-    Forest forest = Forest::of<T>(op);
-    for (Index first = positions.first; first < positions.last; first += leaf) {
-      const T value = detail::reduce_leaf(body, op, {first, lesser(first + leaf, positions.last)});
-      forest.add({first - positions.first, floor_log2(leaf)}, std::addressof(value));
-    }
-    return forest.total<T>();
+  if constexpr (sizeof(T) > cpu_tuning::most_stacked_value_bytes) {
+    if (floor_log2((positions.size() - 1) / leaf) >= cpu_tuning::stacked_levels(sizeof(T)))
+      return detail::reduce_on_heap(body, op, positions, leaf);
   }
+  const Index middle = positions.first + (Index{1} << floor_log2(positions.size() - 1));
+  const T left = detail::reduce_range(body, op, {positions.first, middle});
+  const T right = detail::reduce_range(body, op, {middle, positions.last});
+  return op(left, right);
 }
 
 // Hands the value of a node to its second parameter.

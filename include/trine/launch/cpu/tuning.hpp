@@ -71,12 +71,15 @@ inline constexpr std::size_t most_vector_value_bytes = 32;
 inline constexpr Index most_cached_sum_bytes = 1 << 20;
 // So many plain numbers are summed before another thread could help.
 inline constexpr Index most_serial_numbers = 1 << 14;
-// The unfinished subtrees of larger values than this wait on the heap, and not on the stack.
-inline constexpr std::size_t most_stacked_value_bytes = 512;
-// The stack without which a call is refused: any call, and one that combines values of this size.
-inline constexpr std::size_t least_stack_bytes = 16 << 10;
+// A tree of larger values than this keeps at most so many levels on the stack, or else uses the
+// heap.
+inline constexpr std::size_t most_stacked_value_bytes = 256;
+constexpr int stacked_levels(std::size_t value_bytes) {
+  return static_cast<int>((12 << 10) / value_bytes);
+}
+// The stack that a call needs to combine values of this size.
 constexpr std::size_t combining_stack_bytes(std::size_t value_bytes) {
-  return 2 * leaf_bytes + 24 * value_bytes;
+  return (value_bytes > 32 ? 4 : 2) * leaf_bytes + 24 * value_bytes;
 }
 
 // A scan's tile is small, so that memory works on later tiles while this one is computed. Large
@@ -97,11 +100,16 @@ inline constexpr Index filter_batch = 2048;
 
 // A histogram's task is worth its own slots only if it has several values for each.
 constexpr Index least_histogram_task(Index slots) { return 16384 + 4 * slots; }
+// It finds the slots of this many values at a time, and has several sets of up to so many counters.
+inline constexpr Index histogram_batch = 256;
+inline constexpr int most_repeated_slots = 8192;
 
 // Sorts
 
 // Up to here an insertion sort beats a merge.
 inline constexpr Index insertion_size = 16;
+// Up to here it is quicker to compare all pairs of numbers, in vectors, than to sort by radix.
+inline constexpr int most_counted_sort = 64;
 // From here on a merge repays finding where its thirds start.
 inline constexpr Index least_interleaved_merge = 512;
 // A digit's counts, and a cache line for each, fit in the first-level cache.
@@ -110,6 +118,8 @@ inline constexpr int radix_bits = 8;
 inline constexpr std::size_t cached_sort_bytes = 768 << 10;
 // The fewest records worth a task.
 inline constexpr Index least_sort_task = 1 << 14;
+// All threads share a row of this length.
+inline constexpr Index least_shared_row = 1 << 18;
 
 // Threads
 

@@ -41,6 +41,11 @@ std::size_t select_scratch_bytes(Index count);
 template <class Body, class T>
 void cuda_select(Piece& piece, const Body& body, T* to);
 
+template <class... Ts>
+std::size_t erase_scratch_bytes(Index count);
+template <class Body, class... Ts>
+void cuda_erase(Piece& piece, const Body& erases, Ts*... arrays);
+
 template <class Key, class T>
 std::size_t by_key_scratch_bytes(Index runs, Index end);
 template <class Ends, class NextKeys, class Values, class Op, class Key, class T>
@@ -51,11 +56,16 @@ void cuda_reduce_by_key(Piece& piece, const Ends& ends, const NextKeys& next_key
 template <class Bins, class T>
 void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index count);
 
-// <trine/sort.hpp> brings the definitions of these two.
+// <trine/sort.hpp> brings the definitions of the rest.
 template <class Order, class Table>
 std::size_t sort_scratch_bytes(const Order& order, Index count, Stream stream);
 template <class Order, class Table>
 void cuda_sort(Piece& piece, const Order& order, Table data, Index count, std::size_t bytes);
+
+template <class K>
+std::size_t row_sort_scratch_bytes(Index keys, Index longest_row);
+template <class Compare, RowCursor Rows>
+void cuda_sort_rows(Piece& piece, const Compare& compare, const Rows& rows);
 
 }  // namespace trine::detail
 
@@ -63,6 +73,7 @@ void cuda_sort(Piece& piece, const Order& order, Table data, Index count, std::s
 #include <trine/launch/gpu/block.cuh>
 #include <trine/launch/gpu/by_key.cuh>
 #include <trine/launch/gpu/copy.cuh>
+#include <trine/launch/gpu/erase.cuh>
 #include <trine/launch/gpu/histogram.cuh>
 #include <trine/launch/gpu/loop.cuh>
 #include <trine/launch/gpu/rows.cuh>

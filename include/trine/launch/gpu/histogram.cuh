@@ -13,9 +13,9 @@ using gpu_tuning::histogram_threads;
 
 using DeviceCount = unsigned long long;
 
-template <class T>
+template <class Bins, class T>
 __global__ void __launch_bounds__(histogram_threads)
-    prepare_bins_kernel(const __grid_constant__ Binning<T> binning, T* edges, DeviceCount* counts) {
+    prepare_bins_kernel(const __grid_constant__ Bins binning, T* edges, DeviceCount* counts) {
   const auto k = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   if (k < binning.bin_count()) counts[k] = 0;
   if (k < binning.edge_count()) edges[k] = binning.edge(k);
@@ -47,10 +47,10 @@ __device__ __forceinline__ void visit_share(const T* values, Index count, const 
   }
 }
 
-template <class T, bool Shared>
+template <class Bins, class T, bool Shared>
 __global__ void __launch_bounds__(histogram_threads)
-    histogram_kernel(const __grid_constant__ Binning<Computed<T>> binning, const T* values,
-                     Index count, const Computed<T>* edges, DeviceCount* counts) {
+    histogram_kernel(const __grid_constant__ Bins binning, const T* values, Index count,
+                     const Computed<T>* edges, DeviceCount* counts) {
   extern __shared__ unsigned histogram_slots[];
   const auto thread = static_cast<int>(threadIdx.x);
   const int slots = Shared ? binning.slot_count() : 0;
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(histogram_threads)
   __syncthreads();
   detail::visit_share(values, count, [&](T x) {
     const int slot = binning.slot_of(detail::computed(x), edges);
-    if (slot == binning.nowhere) return;
+    if (slot == no_slot) return;
     if constexpr (Shared) {
       atomicAdd(histogram_slots + slot, 1U);
     } else {
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(histogram_threads)
   for (int slot = thread; slot < slots; slot += histogram_threads) {
     if (histogram_slots[slot] == 0) continue;
     const int bin = binning.bin_of_slot(slot, edges);
-    if (bin != binning.nowhere) atomicAdd(counts + bin, DeviceCount{histogram_slots[slot]});
+    if (bin != no_slot) atomicAdd(counts + bin, DeviceCount{histogram_slots[slot]});
   }
 }
 
@@ -84,14 +84,14 @@ void cuda_histogram(Piece& piece, const Bins& binning, const T* values, Index co
   auto* counts =
       static_cast<DeviceCount*>(piece.outcome != nullptr ? piece.outcome : piece.scratch);
   auto* edges = reinterpret_cast<Computed<T>*>(static_cast<DeviceCount*>(piece.scratch) + bins);
-  detail::launch(piece, prepare_bins_kernel<Computed<T>>,
+  detail::launch(piece, prepare_bins_kernel<Bins, Computed<T>>,
                  divide_up(bins, gpu_tuning::bin_edge_threads), gpu_tuning::bin_edge_threads, 0,
                  binning, edges, counts);
 
   const int slots = binning.slot_count();
   const bool shared = slots <= gpu_tuning::most_shared_slots;
   const Index share = gpu_tuning::values_per_histogram_block(count, shared ? slots : 0);
-  detail::launch(piece, shared ? histogram_kernel<T, true> : histogram_kernel<T, false>,
+  detail::launch(piece, shared ? histogram_kernel<Bins, T, true> : histogram_kernel<Bins, T, false>,
                  divide_up(count, share), histogram_threads,
                  shared ? static_cast<std::size_t>(slots) * sizeof(unsigned) : 0, binning, values,
                  count, edges, counts);

@@ -79,11 +79,10 @@ class WarpBuffer<T, Shape, 1> {
 template <class Shape, class Body, class Visit>
 __device__ __forceinline__ void visit_rows(const Body& body, Index first, const Visit& visit) {
   using T = typename Body::Value;
-  static_assert(Body::rank == 1 || !Body::has_edges);
   const Range all{first, first + Shape::items * warp_size};
   const Index own = first + own_lane();
   if (Shape::items > 1 && body.domain.positions.contains(all) &&
-      (!Body::has_edges || body.domain.interior.axes[0].contains(all))) {
+      (!Body::has_edges || (Body::rank == 1 && body.domain.interior.axes[0].contains(all)))) {
     // All rows are inside the piece and away from its edges, so several load at once.
     constexpr int batch =
         detail::lesser(Shape::items, gpu_tuning::rows_loaded_together(Body::rank));

@@ -98,6 +98,13 @@ constexpr int scan_registers(int item_levels) {
   return item_levels == 5 ? 40 : (item_levels == 4 ? 48 : (item_levels > 0 ? 80 : 255));
 }
 
+// erase_if keeps a thread's records in about 48 registers.
+constexpr int erase_item_levels(std::size_t record_bytes) {
+  int levels = 0;
+  while (levels < 4 && record_bytes << (levels + 1) <= 192) ++levels;
+  return levels;
+}
+
 // With fewer, the kernel of reduce_by_key spills.
 inline constexpr int least_by_key_registers = 64;
 
@@ -135,5 +142,14 @@ inline constexpr int exchange_words = 1024;
 
 // CUB's radix sort keeps a tile of values in shared memory.
 inline constexpr std::size_t most_radix_value_bytes = 32;
+
+// A block that sorts rows keeps its keys in shared memory, where an odd number for each thread
+// avoids bank conflicts.
+inline constexpr int row_sort_threads = 128;
+constexpr int row_sort_items(std::size_t key_bytes) { return key_bytes <= 32 ? 9 : 1; }
+// The threads that share a short row.
+inline constexpr int short_row_threads = 4;
+// So many blocks share a list of rows, whose length only the device knows.
+inline constexpr Index most_row_list_blocks = 16384;
 
 }  // namespace trine::detail::gpu_tuning

@@ -26,8 +26,7 @@ class ReduceByKeyJob final
     this->cutting = Cutting::InOrder;
     this->row_multiple = length;
     this->result_bytes = Carry<Segments<T>>::table_bytes(runs_in(this->shape.size()));
-    this->stack_bytes =
-        cpu_tuning::combining_stack_bytes(sizeof(T)) + 2 * cpu_tuning::most_stack_bytes;
+    this->stack_bytes = cpu_tuning::combining_stack_bytes(sizeof(T)) + cpu_tuning::most_stack_bytes;
     this->template offer_to_gpu<obstacle>(op);
   }
 

@@ -1,4 +1,4 @@
-// The launch primitive behind histogram.
+// The launch primitive behind histogram and quantiles.
 #pragma once
 
 #include <atomic>
@@ -10,20 +10,23 @@
 #include <trine/argument/into.hpp>
 #include <trine/launch/binning.hpp>
 #include <trine/launch/call.hpp>
+#include <trine/launch/cpu/prefetch.hpp>
+#include <trine/launch/cpu/slot_counts.hpp>
 #include <trine/launch/cpu/threads.hpp>
 #include <trine/launch/cpu/tuning.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
 namespace trine::detail {
 inline namespace TRINE_COMPILER_NAMESPACE {
 
-template <class T>
+// `Bins` is a Binning or a RankBinning of Computed<T>.
+template <class T, class Bins>
 class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_t>> {
   using Value = Computed<T>;
 
  public:
-  HistogramJob(const ExactBins& bins, const Elements<const T, 1>& x,
+  HistogramJob(const char* name, const Bins& binning, const Elements<const T, 1>& x,
                const Outcome<std::int64_t>& counts)
-      : HistogramJob::Call("histogram", x, counts), binning_(bins) {
+      : HistogramJob::Call(name, x, counts), binning_(binning) {
     this->result_bytes = bin_count() * sizeof(std::int64_t);
     this->template offer_to_gpu<obstacle>();
   }
@@ -88,19 +91,27 @@ class HistogramJob final : public Call<Elements<const T, 1>, Outcome<std::int64_
   }
 
   void count(const T* values, Index size) {
-    const Binning<Value> binning = binning_;
     const Value* edges = edges_.data();
-    std::vector<std::int64_t> room(static_cast<std::size_t>(binning.slot_count()) + 1);
-    std::int64_t* slots = room.data() - binning.nowhere;
-    for (Index i = 0; i < size; ++i) ++slots[binning.slot_of(detail::computed(values[i]), edges)];
-    for (int slot = 0; slot < binning.slot_count(); ++slot) {
-      const int bin = slots[slot] == 0 ? binning.nowhere : binning.bin_of_slot(slot, edges);
-      if (bin == binning.nowhere) continue;
-      std::atomic_ref(counts_[static_cast<std::size_t>(bin)]) += slots[slot];
+    SlotCounts slots(binning_.slot_count(), size);
+    for (Index first = 0; first < size; first += SlotCounts::batch) {
+      const Index count = detail::lesser(SlotCounts::batch, size - first);
+      const T* some = values + first;
+      alignas(cache_line_bytes) int guesses[SlotCounts::batch];
+      detail::vectorised<SafeLoops::All, TargetSet{TRINE_TARGET_BITS}>([&] {
+        detail::prefetch_after(some, count);
+        binning_.guess_slots(some, count, guesses);
+      });
+      slots.add(guesses, count,
+                [&](Index i) { return binning_.slot_of(detail::computed(some[i]), edges); });
+    }
+    for (int slot = 0; slot < binning_.slot_count(); ++slot) {
+      const std::int64_t count = slots.of(slot);
+      const int bin = count == 0 ? no_slot : binning_.bin_of_slot(slot, edges);
+      if (bin != no_slot) std::atomic_ref(counts_[static_cast<std::size_t>(bin)]) += count;
     }
   }
 
-  Binning<Value> binning_;
+  Bins binning_;
   std::vector<Value> edges_;
   std::vector<std::int64_t> counts_;
 };

@@ -6,8 +6,7 @@
 
 #include <trine/data/array.hpp>
 #include <trine/launch/call.hpp>
-#include <trine/launch/cpu/merge_sort.hpp>
-#include <trine/launch/cpu/radix_sort.hpp>
+#include <trine/launch/cpu/sort.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
 #include <trine/launch/records.hpp>
 namespace trine::detail {
@@ -45,13 +44,9 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...>, public SortInRu
   [[nodiscard]] std::size_t scratch_bytes(Range /*rows*/) const override { return scratch_bytes_; }
 
   void run_on_host(Piece& piece) override {
-    with_spare(run_length_, [&](Table spare) {
+    detail::with_spare<Table>(run_length_, [&](Table spare) {
       for_each_run(piece, [&](Table run, Index length) {
-        if constexpr (is_radix_order<Order>) {
-          RadixSort<Order, K, V>::sort(run, spare, length, piece.threads);
-        } else {
-          detail::cpu_merge_sort(detail::on_host(order_), run, spare, length, piece.threads);
-        }
+        detail::cpu_sort(order_, run, spare, length, piece.threads);
       });
     });
   }
@@ -70,7 +65,7 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...>, public SortInRu
   }
 
   void merge_runs(const Piece& piece) override {
-    with_spare(count(), [&](Table spare) {
+    detail::with_spare<Table>(count(), [&](Table spare) {
       const auto merge = [&](const auto& before) {
         detail::merge_all_runs(before, records(piece), spare, count(), run_length_, piece.threads);
       };
@@ -93,13 +88,6 @@ class SortJob final : public Call<Sorted<K>, Sorted<Values>...>, public SortInRu
     Table table{detail::member<0>(cursors).data, nullptr};
     if constexpr (Table::has_values) table.values = detail::member<1>(cursors).data;
     return table;
-  }
-
-  template <class Use>
-  static void with_spare(Index count, const Use& use) {
-    Array<SpareUnit> room(Table::spare_bytes(count) / sizeof(SpareUnit), "a sort's spare copy");
-    const auto view = room.write();
-    use(Table::spare_at(view.data(), count));
   }
 
   template <class Sort>
