@@ -28,6 +28,7 @@
 #include <trine/argument/whole.hpp>
 #include <trine/core/error.hpp>
 #include <trine/core/executor.hpp>
+#include <trine/core/label.hpp>
 #include <trine/core/mode.hpp>
 #include <trine/core/routine.hpp>
 #include <trine/core/shape.hpp>

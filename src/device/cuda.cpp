@@ -156,11 +156,14 @@ class CudaDevice final : public Device {
     return stream;
   }
 
-  Event create_event() override {
+  Event create_event() override { return create_event_with(cudaEventDisableTiming); }
+  Event create_timing_event() override { return create_event_with(cudaEventDefault); }
+
+  double seconds_between(Event first, Event second) override {
     const CurrentBesideCapture current(context());
-    Event event = nullptr;
-    check_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
-    return event;
+    float milliseconds = 0;
+    check_cuda(cudaEventElapsedTime(&milliseconds, first, second), "timing a kernel");
+    return milliseconds / 1e3;
   }
 
   unsigned* create_counter() override {
@@ -292,6 +295,13 @@ class CudaDevice final : public Device {
   void end_range() noexcept override { nvtxRangePop(); }
 
  private:
+  Event create_event_with(unsigned flags) {
+    const CurrentBesideCapture current(context());
+    Event event = nullptr;
+    check_cuda(cudaEventCreateWithFlags(&event, flags), "creating an event");
+    return event;
+  }
+
   CUcontext context() {
     if (watch_.in_forked_child()) throw Error(ErrorCode::ModeUnavailable, why_no_cuda());
     std::call_once(started_, [&] {

@@ -56,6 +56,8 @@ class Device {
 
   virtual Stream create_stream() = 0;
   virtual Event create_event() = 0;
+  // One that can be timed, which makes it dearer.
+  virtual Event create_timing_event() = 0;
   // A word of device memory that is zero.
   virtual unsigned* create_counter() = 0;
 
@@ -69,6 +71,8 @@ class Device {
   // These wait for the work, or only ask, and return whether it is done.
   virtual bool reach(Stream stream, Waiting waiting) = 0;
   virtual bool reach(Event event, Waiting waiting) = 0;
+  // For timing events that are done.
+  [[nodiscard]] virtual double seconds_between(Event first, Event second) = 0;
 
   // Lets copies between the two bypass the host, where the hardware can.
   virtual void enable_peer_access(Device& peer) = 0;

@@ -16,16 +16,20 @@ std::uint64_t this_thread() {
   return own;
 }
 
+[[noreturn]] void throw_fault_of(const FailedLaunch& launch) {
+  throw EarlierError(ErrorCode::OutOfRange, located(describe(launch.fault), launch.call));
+}
+
 }  // namespace
 
 void FailedLaunch::raise_for(std::string_view data) const {
   if (thread == this_thread()) {
     const std::scoped_lock lock(log.mutex_);
-    if (log.untold_.erase(thread) > 0) throw_fault(fault);
+    if (log.untold_.erase(thread) > 0) throw_fault_of(*this);
   }
   raise(ErrorCode::Incomplete,
         "{} was left incomplete by a call that failed ({}: {}); write it again with out()", data,
-        verb, describe(fault));
+        describe(call), describe(fault));
 }
 
 void Suspects::add(const Suspects& others) {
@@ -69,7 +73,7 @@ FaultLog::FaultLog(Device& device, const std::atomic<std::uint64_t>& finished)
   std::uninitialized_default_construct_n(slots_, fault_slots);
 }
 
-void FaultLog::run(const char* verb, Suspects& suspects,
+void FaultLog::run(const CallName& call, Suspects& suspects,
                    FunctionRef<void(Fault*, Fence& done)> launch) {
   std::unique_lock lock(mutex_);
   while (next_ - first_unread_ == fault_slots) {
@@ -81,7 +85,7 @@ void FaultLog::run(const char* verb, Suspects& suspects,
   }
   // The lock is kept, so that launches are numbered in the order in which they run.
   const std::uint64_t number = next_++;
-  Entry& entry = entries_[number % fault_slots] = {{}, verb, this_thread()};
+  Entry& entry = entries_[number % fault_slots] = {{}, call, this_thread()};
   launch(&slots_[number % fault_slots], entry.done);
   lock.unlock();
   suspects.add({this, number, 1});
@@ -91,7 +95,7 @@ void FaultLog::throw_own_fault() {
   if (next_ == 0) return;
   const std::scoped_lock lock(mutex_);
   read_finished_slots();
-  if (const auto own = untold_.extract(this_thread())) throw_fault(own.mapped()->fault);
+  if (const auto own = untold_.extract(this_thread())) throw_fault_of(*own.mapped());
 }
 
 bool FaultLog::has_untold_fault() {
@@ -109,7 +113,7 @@ void FaultLog::read_finished_slots() {
     Fault& slot = slots_[number % fault_slots];
     if (slot.kind == FaultKind::None) continue;
     has_failed_ = true;
-    const FailedLaunch failed{*this, std::exchange(slot, {}), entry.verb, entry.thread};
+    const FailedLaunch failed{*this, std::exchange(slot, {}), entry.call, entry.thread};
     untold_.emplace(entry.thread, &failed_.emplace(number, failed).first->second);
   }
   first_unread_ = number;

@@ -16,6 +16,7 @@
 
 #include "device/device.hpp"
 #include "device/fence.hpp"
+#include "runtime/call_name.hpp"
 
 namespace trine::detail {
 
@@ -25,7 +26,7 @@ class FaultLog;
 struct FailedLaunch {
   FaultLog& log;
   Fault fault;
-  const char* verb;
+  CallName call;
   std::uint64_t thread;  // that made the call
 
   // Throws the fault itself, once, in that thread. Otherwise says that `data` is incomplete.
@@ -66,7 +67,7 @@ class FaultLog {
   FaultLog(Device& device, const std::atomic<std::uint64_t>& finished);
 
   // Calls `launch`, which must set `done` even if it throws, and adds it to the suspects.
-  void run(const char* verb, Suspects& suspects, FunctionRef<void(Fault*, Fence& done)> launch);
+  void run(const CallName& call, Suspects& suspects, FunctionRef<void(Fault*, Fence& done)> launch);
 
   // Throws a fault of this thread's finished launches that it has not yet been told of.
   void throw_own_fault();
@@ -78,7 +79,7 @@ class FaultLog {
 
   struct Entry {
     Fence done;
-    const char* verb;
+    CallName call;
     std::uint64_t thread;
   };
 

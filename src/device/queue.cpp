@@ -28,7 +28,8 @@ Queue::Queue(Device& device, Kind kind)
     : device_(device),
       kind_(kind),
       stream_(kind == Kind::User ? nullptr : device.create_stream()),
-      arrivals_(device.create_counter()) {}
+      arrivals_(device.create_counter()),
+      timer_(environment().profile ? new KernelTimer(device) : nullptr) {}
 
 std::shared_ptr<Queue> Queue::for_executor(Device& device, Stream stream) {
   const Kind kind = stream != nullptr ? Kind::User : Kind::Executor;
@@ -72,14 +73,20 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool
     const auto finish = [&] {
       counters.kernel_launches += static_cast<std::uint64_t>(piece.launches);
       started = started || piece.launches > 0;
-      logged = done = mark();
+      logged = done = next_fence();
     };
     piece.stream = stream_;
     piece.fault = slot;
     piece.arrivals = arrivals_;
     note_launch(job, {this, marked_ + 1});
     try {
-      device_.launch(job, piece);
+      if (timer_ == nullptr) {
+        device_.launch(job, piece);
+      } else {
+        // The user may have put work of their own on their stream.
+        if (has_user_stream()) timer_->note_other_work();
+        timer_->time(stream_, marked_ + 1, [&] { device_.launch(job, piece); });
+      }
     } catch (...) {
       finish();
       throw;
@@ -92,7 +99,7 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool
     order_after(latest());
   }
   if (job.may_fault) {
-    faults_.run(job.verb, suspects, launch_with);
+    faults_.run(CallName::of(job), suspects, launch_with);
   } else {
     launch_with(nullptr, done);
   }
@@ -103,6 +110,11 @@ void Queue::record_for_other_queues() {
 }
 
 Fence Queue::mark() {
+  if (timer_ != nullptr) timer_->note_other_work();
+  return next_fence();
+}
+
+Fence Queue::next_fence() {
   if (kind_ != Kind::User) return {this, ++marked_};
   // The user may destroy the stream at any time after the call, so nothing can be left for later.
   const std::scoped_lock lock(mutex_);
@@ -116,6 +128,7 @@ Fence Queue::mark() {
 
 void Queue::order_after(const Fence& fence) {
   if (follows(fence)) return;
+  if (timer_ != nullptr) timer_->note_other_work();
   if (per_thread_) return device_.order_after(stream_, fence.queue->event_for(fence.serial));
   const auto followed = [&] { return std::ranges::find(followed_, fence.queue, &Fence::queue); };
   {
@@ -133,6 +146,7 @@ void Queue::drain() {
   refuse_capture("wait");
   const std::uint64_t serial = marked_;
   if (per_thread_) latest().wait();
+  if (timer_ != nullptr) timer_->read_through(serial);
   device_.reach(stream_, Waiting::Yes);
   note_done(serial);
   faults_.throw_own_fault();
@@ -165,6 +179,7 @@ Event Queue::event_for(std::uint64_t serial) {
 }
 
 bool Queue::reach(std::uint64_t serial, Waiting waiting) {
+  if (timer_ != nullptr && waiting == Waiting::Yes) timer_->read_through(serial);
   Record target{nullptr, marked_};
   {
     const std::scoped_lock lock(mutex_);

@@ -11,6 +11,7 @@
 #include "device/device.hpp"
 #include "device/fault_log.hpp"
 #include "device/fence.hpp"
+#include "device/kernel_timer.hpp"
 
 namespace trine::detail {
 
@@ -66,6 +67,7 @@ class Queue {
     std::uint64_t serial = 0;
   };
 
+  Fence next_fence();
   [[nodiscard]] const Record* earliest_record_of(std::uint64_t serial) const;
   const Record& record();
   Event event_for(std::uint64_t serial);
@@ -82,6 +84,7 @@ class Queue {
   std::atomic<std::uint64_t> marked_{0};
   std::atomic<std::uint64_t> done_{0};
   FaultLog faults_{device_, done_};
+  KernelTimer* timer_;  // null unless there is a profile
 
   std::mutex mutex_;                 // guards the rest
   std::array<Record, 8> records_{};  // a ring; a fence older than all of it waits for the oldest

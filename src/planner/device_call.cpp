@@ -148,7 +148,7 @@ void mark_outputs_incomplete(const Job& job, const FailedLaunch* cause) {
 
 void run_device_call(Job& job, const ExecutorState& state) {
   Device& device = state.workers.front().memory->device();
-  device.begin_range(job.verb);
+  device.begin_range(lasting_description(CallName::of(job)));
   const std::unique_ptr<Device, decltype([](Device* ended) { ended->end_range(); })> range(&device);
 
   if (job.surveys_device && device.runs_kernels())

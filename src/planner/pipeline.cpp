@@ -15,6 +15,7 @@
 #include "planner/plan.hpp"
 #include "planner/steps.hpp"
 #include "runtime/message.hpp"
+#include "runtime/profile.hpp"
 #include "runtime/trace.hpp"
 
 namespace trine::detail {
@@ -264,11 +265,12 @@ class Pipeline {
         job_.placements[i].packed = &layout_.packed(original);
       }
       if (part.operand.staged_intent == Intent::Write || !part.moves()) return;
+      const auto start = profile_now();
       copy_elements(slot.pinned() + part.shift, part.packed, host_bases_[original], part.source,
                     plan_.state.threads);
       slot.queue().copy(slot.device(), slot.pinned(), std::array{part.runs()});
       note_transfer(part.operand.storage, "a GPU call reads it from the host", Direction::ToDevice,
-                    part.runs().bytes);
+                    part.runs().bytes, start);
     });
   }
 
@@ -304,10 +306,11 @@ class Pipeline {
     const Clock::time_point start = Clock::now();
     collect(flight);
     for_each_download(slot.rows, [&](const StagedPart& part) {
+      const auto copy_start = profile_now();
       copy_elements(host_bases_[part.operand.original], part.source, slot.pinned() + part.shift,
                     part.packed, plan_.state.threads);
       note_transfer(part.operand.storage, "a result returns to the host", Direction::ToHost,
-                    part.runs().bytes);
+                    part.runs().bytes, copy_start);
     });
     if (balancer_) {
       balancer_->note_retired(slot.rows.size());
@@ -331,7 +334,9 @@ class Pipeline {
     const Clock::time_point start = Clock::now();
     Piece piece{rows, job_.placements.data(), false, 0, plan_.state.threads};
     started_ = true;
+    const auto profiled_start = profile_now();
     job_.run_on_host(piece);
+    ProfiledCall::note_host_work(profiled_start);
     if (balancer_) balancer_->note_cpu_piece(rows.size(), start);
   }
 

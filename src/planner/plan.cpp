@@ -299,9 +299,7 @@ void Plan::allocate_resident(const Shard& shard) {
     if (span.empty()) continue;
     const Index rest =
         DeviceMemory::rounded(storage->capacity()) - DeviceMemory::rounded(span.size());
-    const bool is_array =
-        std::ranges::count(user_storages_, storage, &std::shared_ptr<Storage>::get) == 0;
-    if (rest <= slack && is_array && !storage->span_in(memory).contains(span)) {
+    if (rest <= slack && storage->is_array() && !storage->span_in(memory).contains(span)) {
       slack -= rest;
       span = {0, storage->capacity()};
     }

@@ -17,6 +17,7 @@
 #include "runtime/environment.hpp"
 #include "runtime/host_limits.hpp"
 #include "runtime/message.hpp"
+#include "runtime/profile.hpp"
 #include "runtime/trace.hpp"
 
 namespace trine::detail {
@@ -70,14 +71,13 @@ TRINE_INLINE void dispatch(Where where, Job& job, const ExecutorState* gpu) {
   run_host_call(job, threads);
 }
 
-// Apart, so that the usual call does not pay for its frame.
-TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState* gpu) {
+void dispatch_observed(Where where, Job& job, const ExecutorState* gpu) {
   const auto run_and_wait = [&] {
     const auto start = std::chrono::steady_clock::now();
     dispatch(where, job, gpu);
     wait(where);  // so that the time, and any error, is this call's
     if (environment().trace)
-      trace_call(job.verb, where.mode(), job.shape.size(),
+      trace_call(CallName::of(job), where.mode(), job.shape.size(),
                  std::chrono::steady_clock::now() - start);
   };
   if (environment().compare == Compare::Off) return run_and_wait();
@@ -86,7 +86,7 @@ TRINE_NOINLINE void dispatch_observed(Where where, Job& job, const ExecutorState
                   run_and_wait);
 }
 
-TRINE_INLINE void run_admitted(Where where, Job& job, const ExecutorState* gpu) {
+void run_admitted(Where where, Job& job, const ExecutorState* gpu) {
   const Environment& settings = environment();
   if (settings.trace || settings.compare != Compare::Off) {
     dispatch_observed(where, job, gpu);
@@ -95,7 +95,10 @@ TRINE_INLINE void run_admitted(Where where, Job& job, const ExecutorState* gpu) 
   }
 }
 
-TRINE_NOINLINE void run_strided(Where where, Job& job, const ExecutorState* gpu) {
+// Apart, so that the usual call does not pay for its frame.
+TRINE_NOINLINE void run_with_extras(Where where, Job& job, const ExecutorState* gpu) {
+  const ProfiledCall profiled(job, where.mode());
+  if (!job.has_strided_data) return run_admitted(where, job, gpu);
   const auto in_mode = [&](Job& copy) { dispatch(where, copy, gpu); };
   const auto on_host = [&](Job& copy) {
     gpu != nullptr ? run_host_call(copy, gpu->threads) : in_mode(copy);
@@ -124,11 +127,18 @@ void run(Where where, Job& job) {
               : "make that call between replays");
   }
   const DefaultFloatEnvironment defaults;
-  const ExecutorState* gpu = admit(where, job);
-  if (job.has_strided_data) {
-    run_strided(where, job, gpu);
-  } else {
-    run_admitted(where, job, gpu);
+  try {
+    const ExecutorState* gpu = admit(where, job);
+    const Environment& settings = environment();
+    if (job.has_strided_data || settings.profile || settings.trace ||
+        settings.compare != Compare::Off) {
+      run_with_extras(where, job, gpu);
+    } else {
+      dispatch(where, job, gpu);
+    }
+  } catch (Error& error) {
+    locate(error, CallName::of(job));
+    throw;
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "device/tuning.hpp"
 #include "planner/steps.hpp"
+#include "runtime/profile.hpp"
 
 namespace trine::detail {
 namespace {
@@ -54,7 +55,9 @@ void run_device_sort(Job& job, const ExecutorState& state) {
   }
   if (length == count) return;
   MergeJob merge(job);
+  const auto start = profile_now();
   run_host_call(merge, state.threads);
+  ProfiledCall::note_host_work(start);
 }
 
 }  // namespace trine::detail

@@ -10,6 +10,7 @@
 #include "planner/steps.hpp"
 #include "recording/script.hpp"
 #include "runtime/message.hpp"
+#include "runtime/profile.hpp"
 
 namespace trine::detail {
 namespace {
@@ -26,7 +27,8 @@ class Recorder final : public Interceptor {
             job.verb);
     }
     admit_for_later(where, job);
-    Step step{std::unique_ptr<SavedCall>(save()), {}, !job.view_pointers().empty()};
+    Step step{
+        std::unique_ptr<SavedCall>(save()), {}, !job.view_pointers().empty(), current_label()};
     if (!step.call) {
       raise(ErrorCode::InvalidArgument,
             "record: {} cannot be kept, since its routine or operator is not trivially copyable; "
@@ -46,6 +48,7 @@ class Recorder final : public Interceptor {
       use(step.touches.emplace_back(Touch::of(job, access)));
     }
     may_fault_ = may_fault_ || job.may_fault;
+    bytes_reached_ += bytes_reached_by(job);
     steps_.push_back(std::move(step));
   }
 
@@ -76,11 +79,8 @@ class Recorder final : public Interceptor {
   }
 
   Script finish() {
-    return {ExecutorAccess::keep(where_),
-            std::move(steps_),
-            {used_.begin(), used_.end()},
-            std::move(why_no_graph_),
-            may_fault_};
+    return {ExecutorAccess::keep(where_), std::move(steps_), {used_.begin(), used_.end()},
+            std::move(why_no_graph_),     may_fault_,        bytes_reached_};
   }
 
  private:
@@ -108,6 +108,7 @@ class Recorder final : public Interceptor {
   std::map<const void*, MovedArray> moved_;
   std::string why_no_graph_;
   bool may_fault_ = false;
+  Index bytes_reached_ = 0;
 };
 
 thread_local Recorder* recorder = nullptr;

@@ -12,6 +12,7 @@
 #include "recording/graph_job.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/message.hpp"
+#include "runtime/profile.hpp"
 #include "runtime/trace.hpp"
 
 namespace trine::detail {
@@ -37,7 +38,9 @@ class Replayer {
     if (why.empty()) {
       GraphJob& job = graph_job(go);
       try {
+        ProfiledCall profiled(job, Mode::ParallelGpu);
         const Index runs = job.replay(times);
+        profiled.set_bytes_reached(runs * script_.bytes_reached);
         trace_replay(script_.steps.size(), {});
         return runs;
       } catch (const Error& error) {
@@ -81,9 +84,14 @@ class Replayer {
   }
 
   Index call_by_call(Index times, const Region* go) const {
+    const char*& label = current_label();
+    const Restore outer(label);
     Index runs = 0;
     for (; runs < times && (go == nullptr || is_set(*go)); ++runs) {
-      for (const Step& step : script_.steps) step.call->run(script_.executor);
+      for (const Step& step : script_.steps) {
+        label = step.label != nullptr ? step.label : outer.saved();
+        step.call->run(script_.executor);
+      }
     }
     return runs;
   }

@@ -25,7 +25,8 @@ struct Touch {
 struct Step {
   std::unique_ptr<SavedCall> call;
   std::vector<Touch> touches;
-  bool has_views = false;  // through which it reaches memory that it has not declared
+  bool has_views = false;       // through which it reaches memory that it has not declared
+  const char* label = nullptr;  // as current_label() was
 };
 
 struct Script {
@@ -34,6 +35,7 @@ struct Script {
   std::vector<std::shared_ptr<Storage>> storages;
   std::string why_no_graph;  // empty unless a call rules one out
   bool may_fault = false;
+  Index bytes_reached = 0;  // by one run
   QueueLoopTest queue_loop_test = nullptr;
 };
 

@@ -74,10 +74,13 @@ void Storage::Replica::visit_conflicts(Range bytes, bool writes, const Visit& vi
   }
 }
 
-void Storage::Replica::download_to(std::byte* host_base, std::span<const Runs> runs,
-                                   int threads) const {
+ProfileClock::time_point Storage::Replica::download_to(std::byte* host_base,
+                                                       std::span<const Runs> runs,
+                                                       int threads) const {
   visit_conflicts(hull_of(runs), false, [](const Fence& fence) { fence.wait(); });
+  const auto start = profile_now();
   download({memory.device(), base(), host_base, {}, threads}, runs);
+  return start;
 }
 
 Allocation Storage::Replica::take_allocation() {
@@ -90,9 +93,14 @@ Storage::Storage(Index bytes, std::size_t alignment, std::string label)
     : label_(std::move(label)), bytes_(bytes), alignment_(alignment), validity_(bytes, host_copy) {}
 
 Storage::Storage(std::byte* host, Index bytes)
-    : bytes_(bytes), host_(host), host_is_zeros_(false), validity_(bytes, host_copy) {}
+    : bytes_(bytes),
+      is_array_(false),
+      host_(host),
+      host_is_zeros_(false),
+      validity_(bytes, host_copy) {}
 
 Storage::~Storage() {
+  if (is_profiled) profile_array_end(this);
   cache_buffer(std::move(buffer_));
   for (Replica& replica : replicas_) {
     replica.take_allocation();  // first, since a call that lacks room waits for the entry to go
@@ -379,8 +387,8 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
   note_host_written();
-  source.download_to(host(threads), runs, threads);
-  note_transfer(this, why, Direction::ToHost, total_of(runs));
+  const auto start = source.download_to(host(threads), runs, threads);
+  note_transfer(this, why, Direction::ToHost, total_of(runs), start);
 }
 
 void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int threads) {
@@ -392,10 +400,11 @@ void Storage::supply(Replica& target, const Missing& missing, Queue& queue, int 
   target.visit_conflicts(bytes, true, add_conflict);
 
   if (missing.source == host_copy) {
+    const auto start = profile_now();
     upload({device, target.base(), host_, conflicts, threads}, missing.runs, [&](Fence fence) {
       target.note({bytes, true, fence});
     });
-    note_transfer(this, why, Direction::ToDevice, total_of(missing.runs));
+    note_transfer(this, why, Direction::ToDevice, total_of(missing.runs), start);
     return;
   }
   Replica* source = missing.source != zeros_copy ? &replica_with(missing.source) : nullptr;
@@ -423,6 +432,11 @@ void Storage::refresh_plain_host() {
   const bool plain = replicas_.empty() && suspect_writes_.empty() &&
                      read_leases_ + write_leases_ == 0 && validity_.is_everywhere(host_copy);
   plain_host_.store(plain ? host_ : nullptr, std::memory_order_release);
+}
+
+Index array_bytes_of(const Storage& storage) {
+  storage.is_profiled = true;
+  return storage.is_array() ? storage.bytes() : 0;
 }
 
 void adopt(Storage& storage, void* host, std::shared_ptr<void> owner) {

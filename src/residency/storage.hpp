@@ -14,6 +14,7 @@
 #include "residency/validity.hpp"
 #include "runtime/fair_lock.hpp"
 #include "runtime/platform.hpp"
+#include "runtime/profile.hpp"
 
 namespace trine::detail {
 
@@ -31,6 +32,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   // These need no lock.
   [[nodiscard]] const std::string& label() const { return label_; }
   [[nodiscard]] Index bytes() const { return bytes_; }
+  [[nodiscard]] bool is_array() const { return is_array_; }
   // At least bytes(). An allocation of all of it lets the Array grow where it is.
   [[nodiscard]] Index capacity() const { return capacity_; }
   // Whether a slice from before a resize may reach past the end.
@@ -102,7 +104,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   bool spill(DeviceMemory& memory, int threads);
 
   FairLock mutex;
-  std::atomic<int> recordings{0};  // that use it; this needs no lock
+  std::atomic<int> recordings{0};    // that use it; this needs no lock
+  mutable bool is_profiled = false;  // whether the profile must hear of its end
 
  private:
   static constexpr CopyMask host_copy = 1;
@@ -130,7 +133,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
     // Visits the fences that an access must wait for.
     template <class Visit>
     void visit_conflicts(Range bytes, bool writes, const Visit& visit) const;
-    void download_to(std::byte* host_base, std::span<const Runs> runs, int threads) const;
+    // Returns the profile_now() at which it stopped waiting, and began to copy.
+    ProfileClock::time_point download_to(std::byte* host_base, std::span<const Runs> runs,
+                                         int threads) const;
     // Gives up the allocation, with the work that still uses it.
     Allocation take_allocation();
   };
@@ -170,6 +175,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Index bytes_;
   Index capacity_ = bytes_;
   bool has_shrunk_ = false;
+  bool is_array_ = true;
   std::size_t alignment_ = 1;
   bool zeroed_ = true;
   bool owes_zeros_ = false;  // to whatever the call that is overwriting it does not reach

@@ -4,9 +4,14 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <string>
+#include <system_error>
 
 #include "runtime/message.hpp"
 #include "runtime/platform.hpp"
@@ -72,6 +77,35 @@ std::optional<int> thread_variable() {
   return count;
 }
 
+// The file is written at exit, but a path that cannot be written is refused now.
+const char* timeline_path(std::string_view text) {
+  const std::string path = std::filesystem::absolute(text).string();
+  const bool existed = std::ifstream(path).is_open();
+  if (!std::ofstream(path, std::ios::app)) {
+    detail::raise(ErrorCode::BadEnvironment, "TRINE_PROFILE names {}, which cannot be written: {}",
+                  detail::quoted(text), std::generic_category().message(errno));
+  }
+  if (!existed) std::remove(path.c_str());
+  static const auto& kept = *new std::string(path);
+  return kept.c_str();
+}
+
+void read_profile_variable(detail::Environment& settings) {
+  const std::string_view text = variable("TRINE_PROFILE");
+  if (folded(text).ends_with(".json")) {
+    settings.timeline_path = timeline_path(text);
+    settings.profile = true;
+  } else if (!text.empty()) {
+    const auto found = std::ranges::find(switch_names, folded(text));
+    if (found == switch_names.end()) {
+      detail::raise(ErrorCode::BadEnvironment,
+                    "TRINE_PROFILE is {}; it must be 0, 1, or the name of a .json file",
+                    detail::quoted(text));
+    }
+    settings.profile = (found - switch_names.begin()) % 2 == 1;
+  }
+}
+
 }  // namespace
 
 Mode parse_mode(std::string_view text) {
@@ -101,6 +135,7 @@ Environment read_environment() {
   const std::size_t compare = choice_in("TRINE_COMPARE", compare_names).value_or(0);
   if (compare % 2 == 1) result.compare = Compare::Throw;
   if (compare_names[compare] == "warn") result.compare = Compare::Warn;
+  read_profile_variable(result);
   return result;
 }
 

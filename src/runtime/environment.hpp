@@ -16,6 +16,8 @@ struct Environment {
   CpuTarget cpu_target = CpuTarget::Baseline;
   bool trace = false;
   Compare compare = Compare::Off;
+  bool profile = false;
+  const char* timeline_path = nullptr;  // if the profile goes to a file, and is not a table
 };
 
 // Throws if a TRINE_* variable is bad.

@@ -3,7 +3,6 @@
 
 #include <set>
 #include <span>
-#include <vector>
 
 #include <trine/argument/argument.hpp>
 #include <trine/core/error.hpp>
@@ -16,18 +15,6 @@
 
 namespace trine::detail {
 
-namespace {
-
-// g++ and clang write `... [with T = Name]` and `... [T = Name]`.
-std::string_view type_in(std::string_view signature) {
-  constexpr std::string_view marker = "T = ";
-  const std::size_t found = signature.find(marker);
-  if (found == std::string_view::npos) return signature;
-  return signature.substr(found + marker.size(), signature.size() - found - marker.size() - 1);
-}
-
-}  // namespace
-
 std::string quoted(std::string_view text) { return fmt::format("{:?}", text); }
 
 std::string describe(const Shape& shape) {
@@ -38,22 +25,6 @@ std::string describe(const Shape& shape) {
 std::string describe(const Storage* storage) {
   if (storage == nullptr) return "the user's memory";
   return label_of(storage).empty() ? "an Array" : "Array " + quoted(label_of(storage));
-}
-
-std::string describe(const CallName& name) {
-  constexpr std::string_view function = "trine::detail::FunctionRoutine";
-  std::vector<std::string> types;
-  for (const char* signature : {name.routine_type, name.operator_type}) {
-    if (signature == nullptr) continue;
-    const std::string_view type = type_in(signature);
-    if (type.starts_with(function)) {
-      types.push_back(fmt::format("trine::fn{}", type.substr(function.size())));
-    } else if (!type.starts_with("trine::detail::")) {
-      types.emplace_back(type);
-    }
-  }
-  return types.empty() ? name.verb
-                       : fmt::format("{} with {}", name.verb, fmt::join(types, " and "));
 }
 
 std::string describe_argument(int position, const Storage* storage) {
@@ -94,9 +65,11 @@ std::string describe(const Fault& fault) {
 void throw_fault(const Fault& fault) { throw FaultError(fault); }
 
 void Declaration::refuse_shape(const Shape& shape, const Storage* storage) const {
-  raise(ErrorCode::ShapeMismatch, "{}: {} has shape {}, but {} has shape {}", verb_,
-        describe_argument(position_, storage), describe(shape),
-        describe_argument(first_position_, first_storage_), describe(shape_));
+  const std::string message = fmt::format(
+      "{}: {} has shape {}, but {} has shape {}", verb_.name, describe_argument(position_, storage),
+      describe(shape), describe_argument(first_position_, first_storage_), describe(shape_));
+  throw Error(ErrorCode::ShapeMismatch,
+              located(message, {verb_.name, verb_.routine_type, nullptr, current_label()}));
 }
 
 void throw_no_elements(const char* verb) {

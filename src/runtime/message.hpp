@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <compare>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +12,8 @@
 #include <trine/core/shape.hpp>
 #include <trine/data/region.hpp>
 #include <trine/launch/job.hpp>
+
+#include "runtime/call_name.hpp"
 
 namespace trine::detail {
 
@@ -29,20 +30,6 @@ std::string describe(const Shape& shape);
 
 // Such as `Array "heat"`, or `an Array`. A null storage is the user's memory.
 std::string describe(const Storage* storage);
-
-// What is left of a job once it has gone. Its text lasts as long as the process.
-struct CallName {
-  const char* verb = nullptr;
-  const char* routine_type = nullptr;
-  const char* operator_type = nullptr;
-
-  static CallName of(const Job& job) { return {job.verb, job.routine_type, job.operator_type}; }
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 sees the 0 of the generated comparison.
-  friend std::strong_ordering operator<=>(const CallName&, const CallName&) = default;
-};
-
-// Such as `reduce with Energy and trine::Max`.
-std::string describe(const CallName& name);
 
 std::string describe(const Fault& fault);
 

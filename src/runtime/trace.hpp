@@ -10,6 +10,8 @@
 #include <trine/core/shape.hpp>
 #include <trine/data/region.hpp>
 
+#include "runtime/call_name.hpp"
+
 namespace trine::detail {
 
 struct Counters {
@@ -25,9 +27,13 @@ extern Counters counters;
 
 enum class Direction { ToDevice, ToHost, BetweenDevices };
 
-// A null storage is the user's memory.
-void note_transfer(const Storage* storage, const char* why, Direction direction, Index bytes);
-void trace_call(const char* verb, Mode mode, Index elements, std::chrono::nanoseconds time);
+const char* name_of(Direction direction);
+
+// A null storage is the user's memory. `start` is the profile_now() at which the host began to
+// copy.
+void note_transfer(const Storage* storage, const char* why, Direction direction, Index bytes,
+                   std::chrono::steady_clock::time_point start = {});
+void trace_call(const CallName& name, Mode mode, Index elements, std::chrono::nanoseconds time);
 // Of a recording on the GPU.
 void trace_replay(std::size_t calls, std::string_view why_no_graph);
 

@@ -21,6 +21,7 @@ outside_tests = {
   'mixed': [],
   'names': [],
   'portability': [],
+  'python': [],
   'requirements': ['toolchain'],
   'subproject': [],
   'toolkit': ['toolchain', 'long'],
@@ -49,7 +50,7 @@ foreach name, suites : outside_tests
 endforeach
 
 # These have slow cases, such as those that build the library again.
-foreach name : ['cmake', 'install', 'messages', 'portability', 'subproject']
+foreach name : ['cmake', 'install', 'messages', 'portability', 'python', 'subproject']
   test(
     f'@name@ long',
     python,

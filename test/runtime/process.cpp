@@ -9,12 +9,15 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "support/modes.hpp"
 #include "support/runner.hpp"
+#include "support/stand_in.hpp"
 
 using trine::Array;
 using trine::Index;
@@ -99,6 +102,20 @@ void forbid_threads() {
   setrlimit(RLIMIT_NPROC, &limit);
 }
 
+void go_back_and_forth(Mode mode) {
+  const trine::Executor gpu = support::gpu_or_stand_in(mode);
+  Array<float> restless(250'000, "a \"b\"\n{}\x01\xff\u00e9");
+  std::vector<float> own(1000);
+  for (int step = 0; step < 5; ++step) {
+    const trine::Label label("step {} \"%s\"\n");
+    trine::for_each(gpu, Store{}, trine::inout(restless));
+    restless.write()[0] = 1;
+  }
+  for (int step = 0; step < 4; ++step) trine::sum(gpu, own);
+  trine::sum(Mode::SingleCpu, Costly{}, indices(20'000));
+  trine::record(gpu, [&] { trine::for_each(gpu, Store{}, trine::out(global)); }).replay(3);
+}
+
 void run_scenario(const std::string& name, Mode mode) {
   if (name == "threads") {
     work(trine::Executor{mode, {.threads = std::atoi(std::getenv("WANTED"))}});
@@ -114,6 +131,8 @@ void run_scenario(const std::string& name, Mode mode) {
     Array<float> labelled(std::vector(5, 1.F), "a {} %s\n");
     trine::for_each(mode, Store{}, trine::inout(labelled));
     trine::sum(Mode::SingleCpu, labelled);
+  } else if (name == "profile") {
+    go_back_and_forth(mode);
   } else if (name == "replay") {
     std::vector<float> on_host(5);
     trine::record(mode, [&] { trine::for_each(mode, Store{}, trine::out(global)); }).replay();
@@ -135,8 +154,8 @@ void run_scenario(const std::string& name, Mode mode) {
 // What the scenario printed, and then its exit status.
 std::string scenario(const std::string& name, Mode mode, const std::string& variables = "") {
   const std::string command =
-      "env -u TRINE_COMPARE -u TRINE_THREADS -u TRINE_TRACE TRINE_MODE=" + to_string(mode) +
-      " SCENARIO=" + name + " " + variables + " '" +
+      "env -u TRINE_COMPARE -u TRINE_PROFILE -u TRINE_THREADS -u TRINE_TRACE TRINE_MODE=" +
+      to_string(mode) + " SCENARIO=" + name + " " + variables + " '" +
       std::filesystem::read_symlink("/proc/self/exe").string() + "' 2>&1; echo exit $?";
   std::FILE* pipe = popen(command.c_str(), "r");
   std::array<char, 4096> text{};
@@ -211,11 +230,70 @@ TEST_MODES("a global Array outlives main in silence") {
 TEST_MODES("the trace has a line for each call and each transfer") {
   const std::string text = scenario("trace", mode, "TRINE_TRACE=1");
   CHECK(has(text, "trine: call verb=for_each mode=" + to_string(mode) + " elements=5 time="));
+  CHECK(has(text, "Store\"\n"));
   CHECK(has(text, "verb=sum mode=single-cpu"));
   for (const std::string direction : {"to-device", "to-host"}) {
     CHECK(has(text, R"(label="a {} %s\n" bytes=20 direction=)" + direction + " why=") ==
           (mode == Mode::ParallelGpu));
   }
+}
+
+TEST_MODES("the profile has a row for each routine, dearest first, and finds repeated copies") {
+  const std::string text = scenario("profile", mode, "TRINE_PROFILE=1");
+  INFO(text);
+  const auto row = [&](const std::string& name) {
+    std::istringstream line(text.substr(text.rfind('\n', text.find(name))));
+    return std::vector<double>(std::istream_iterator<double>(line), {});
+  };
+  const auto step = row(R"(parallel-gpu  "step {} \"%s\"\n": for_each with )");
+  REQUIRE(step.size() == 7);
+  CHECK((step[0] == 5 && step[1] > step[2] && step[3] == 10 && step[5] == 4 && step[6] == 0));
+  CHECK(row("views and lent pointers").back() == 5);
+  CHECK(row("parallel-gpu  replay").at(3) == 0.012);
+  CHECK((text.find("Costly") < text.find("replay")) == (row("Costly")[1] > row("replay")[1]));
+  CHECK(has(text, R"(Array "a \"b\"\n{}\x01\xff)"));
+  CHECK(has(text, "of 1.000 MB, crossed the bus again and again"));
+  CHECK(has(text, "Your own memory crossed the bus again and again, in 4 calls of sum"));
+  CHECK(!has(text, "global"));
+}
+
+TEST_MODES("the timeline is JSON, with calls, copies and kernels") {
+  const auto path =
+      std::filesystem::temp_directory_path() / ("trine " + std::to_string(getpid()) + ".json");
+  CHECK(scenario("profile", mode, "TRINE_PROFILE='" + path.string() + "'") == "exit 0\n");
+  const std::string check = R"(import json, sys
+events = json.load(open(sys.argv[1], encoding="utf-8"))["traceEvents"]
+kinds = [event.get("cat") for event in events]
+assert (kinds.count("call"), kinds.count("kernel"), kinds.count("copy")) == (11, 10, 13), kinds
+assert "a \"b\"\n{}\x01\xff\xe9" in [event["args"].get("label") for event in events]
+assert "device 0" in [event["args"].get("name") for event in events]
+assert all(event["ts"] >= 0 and event["dur"] >= 0 for event in events if event["ph"] == "X"))";
+  CHECK(std::system(("python3 -c '" + check + "' '" + path.string() + "'").c_str()) == 0);
+  std::filesystem::remove(path);
+  CHECK(has(scenario("global", mode, "TRINE_PROFILE=/no/such/folder.json"), "cannot be written"));
+  CHECK(has(scenario("global", mode, "TRINE_PROFILE=table"), "name of a .json file"));
+}
+
+TEST_MODES("an error names the routine and the label, also in a replay") {
+  Array<float> five(5);
+  const Array<int> bad(std::vector{9});
+  const auto first = trine::out(trine::slice(global, 0, 1));
+  CHECK_ERROR(ShapeMismatch, "Costly)",
+              trine::transform(mode, Costly{}, indices(4), trine::out(five)));
+  trine::Recording lookup;
+  {
+    const trine::Label outer("outer");
+    {
+      const trine::Label inner("look\nup");
+      lookup = trine::record(mode, [&] { trine::gather(mode, bad, five, first); });
+      CHECK_ERROR(OutOfRange, R"((in "look\nup": gather))",
+                  (trine::gather(mode, bad, five, first), trine::wait(mode)));
+    }
+    const auto view = five.read();
+    CHECK_ERROR(Busy, R"((in "outer": for_each with )",
+                trine::for_each(mode, Store{}, trine::out(five)));
+  }
+  if (mode != Mode::ParallelGpu) CHECK_ERROR(OutOfRange, "look", lookup.replay());
 }
 
 TEST_MODES("after a fork, a mode works or says why not") {

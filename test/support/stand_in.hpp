@@ -55,6 +55,8 @@ class StandInDevice final : public trine::detail::Device {
   void release_pinned(std::byte* block) noexcept override;
   Stream create_stream() override;
   Event create_event() override;
+  Event create_timing_event() override { return create_event(); }
+  double seconds_between(Event /*first*/, Event /*second*/) override { return 1e-3; }
   unsigned* create_counter() override { return nullptr; }
 
   void copy(Stream stream, std::byte* to, const std::byte* from, const Runs& runs) override;

@@ -30,11 +30,20 @@ struct ArgumentBase {
 template <class X>
 concept Argument = std::derived_from<std::remove_cvref_t<X>, ArgumentBase>;
 
+// What a call is named by.
+struct Verb {
+  const char* name;
+  const char* routine_type;  // the routine_name of its routine, if it has one
+
+  TRINE_INLINE Verb(const char* verb, const char* routine = nullptr)
+      : name(verb), routine_type(routine) {}
+};
+
 // Collects what the arguments of one call declare.
 class Declaration {
  public:
   // Sets the shape, which must be a default one, to the call's.
-  Declaration(const char* verb, Access* accesses, Shape& shape)
+  Declaration(Verb verb, Access* accesses, Shape& shape)
       : verb_(verb), accesses_(accesses), shape_(shape) {}
 
   template <Argument A>
@@ -86,7 +95,7 @@ class Declaration {
 
   [[noreturn]] void refuse_shape(const Shape& shape, const Storage* storage) const;
 
-  const char* verb_;
+  Verb verb_;
   Access* accesses_;
   Shape& shape_;
   // Of the argument that gave the shape.

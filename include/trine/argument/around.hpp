@@ -121,6 +121,17 @@ class Window {
     requires(sizeof...(Offsets) == Rank)
   TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
     const Index offsets[] = {static_cast<Index>(given)...};
+    if constexpr (detail::unoptimised_build && !detail::checked_build && Rank <= 3) {
+      if (centre_.interior) {  // the same address, with no loops
+        const auto& all = *source_;
+        Index offset = all.origin[Rank - 1] + centre_.at[Rank - 1] + offsets[Rank - 1];
+        if constexpr (Rank > 1)
+          offset += (all.origin[0] + centre_.at[0] + offsets[0]) * all.strides[0];
+        if constexpr (Rank > 2)
+          offset += (all.origin[1] + centre_.at[1] + offsets[1]) * all.strides[1];
+        return all.data[offset];
+      }
+    }
     Index at[Rank];
     TRINE_EACH_AXIS
     for (int axis = 0; axis < Rank; ++axis) {
@@ -190,6 +201,8 @@ struct WindowCursor : CursorBase {
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     return {source, detail::with_rank<Rank>(position)};
   }
+
+  static Index* column_of(Item& item) { return item.centre_.at + (Rank - 1); }
 };
 
 template <class T, int Rank>

@@ -139,6 +139,12 @@ concept CheckingCursor = requires(const C& cursor, typename C::Item& item) { cur
 template <class C>
 concept UniformCursor = C::uniform;
 
+// Along the interior of a line its item changes only in the index at `column_of`, if it has one.
+template <class C>
+concept ColumnCursor = requires(typename C::Item& item) { C::column_of(item); };
+template <class C>
+concept SteppingCursor = ColumnCursor<C> || C::is_constant;
+
 enum class AddressUse {
   Leading,  // of a neighbour that this position is the first to read
   Input,    // of the position's own element, which is read in order

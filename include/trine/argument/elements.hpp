@@ -30,6 +30,8 @@ struct ElementCursor : CursorBase {
   static constexpr bool copied = intent == Intent::Write || sizeof(T) <= 32;
   static constexpr bool stores = copied && intent != Intent::Read;
   static constexpr bool gives_output = intent != Intent::Read;
+  static constexpr bool starts_blank =
+      intent == Intent::Write && std::is_default_constructible_v<T>;
   static constexpr AccessPattern pattern{
       .streams = 1,
       .written_streams = gives_output ? 1 : 0,
@@ -84,7 +86,7 @@ struct ElementCursor : CursorBase {
       Item item = *address(position);
       if (!in_place) detail::poison(item);
       return item;
-    } else if constexpr (intent == Intent::Write && std::is_default_constructible_v<Item>) {
+    } else if constexpr (starts_blank) {
       if (!TRINE_DEVICE_PASS && prefilled) return *address(position);
       return Item{};
     } else {

@@ -22,6 +22,8 @@ struct IndicesCursor : CursorBase {
     return item;
   }
 
+  static Index* column_of(Item& item) { return item.at + (Rank - 1); }
+
   template <int K>
   TRINE_HD TRINE_INLINE const Index& give(Item& item) const {
     return item.at[K];

@@ -12,6 +12,7 @@ namespace trine::detail {
 template <class T>
 struct ValueCursor : CursorBase {
   static constexpr bool uniform = true;
+  static constexpr bool is_constant = true;
 
   T value;
 

@@ -16,6 +16,7 @@ struct WholeCursor : CursorBase {
                                          .independent = std::is_const_v<Element>,
                                          .stores_compounds = !std::is_const_v<Element>};
   static constexpr bool uniform = std::is_const_v<Element>;
+  static constexpr bool is_constant = true;
   using Item = View<Element, Rank>;
 
   Item view;

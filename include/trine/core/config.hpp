@@ -135,4 +135,11 @@ inline constexpr bool checked_build = true;
 inline constexpr bool checked_build = false;
 #endif
 
+// Whether this is host code at -O0, where every layer of inline functions costs time.
+#if defined(__OPTIMIZE__) || TRINE_DEVICE_PASS
+inline constexpr bool unoptimised_build = false;
+#else
+inline constexpr bool unoptimised_build = true;
+#endif
+
 }  // namespace trine::detail

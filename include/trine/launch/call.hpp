@@ -47,9 +47,10 @@ class Call : public Job {
   template <class Result, class Routine>
   using BodyOf = Body<Result, Routine, Cursors, rank, TargetSet{TRINE_TARGET_BITS}>;
 
-  TRINE_INLINE explicit Call(const char* name, const Arguments&... arguments)
-      : Job(name), arguments_{{std::addressof(arguments)}...} {
-    Declaration declaration(name, room_.accesses, shape);
+  TRINE_INLINE explicit Call(Verb called, const Arguments&... arguments)
+      : Job(called.name), arguments_{{std::addressof(arguments)}...} {
+    routine_type = called.routine_type;
+    Declaration declaration(called, room_.accesses, shape);
     if constexpr (sizeof...(Arguments) <= most_inline_arguments) {
       (declaration.argument(arguments), ...);
     } else {

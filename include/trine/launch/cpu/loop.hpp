@@ -9,6 +9,7 @@
 #include <trine/core/cpu_target.hpp>
 #include <trine/core/uninitialised.hpp>
 #include <trine/launch/body.hpp>
+#include <trine/launch/cpu/direct.hpp>
 #include <trine/launch/cpu/lanes.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/threads.hpp>
@@ -152,7 +153,16 @@ template <bool Interior, class Body>
 TRINE_INLINE void run_line(const Body& body, Position<Body::rank> line, Range columns,
                            typename Body::Value* values, Index shift) {
   line.interior = Interior;
-  if constexpr (StripPlan<Body>::needs_strips) {
+  if constexpr (unoptimised_build && !checked_build && Interior &&
+                steps_directly<decltype(Body::cursors)>) {
+    line.at[Body::rank - 1] = columns.first;
+    auto* results = values;
+    if constexpr (StripPlan<Body>::gives_value) results += shift + columns.first;
+    if (line.unit_strides && !columns.empty() &&
+        DirectLine<Body>(body, line).run(columns.size(), results))
+      return;
+  }
+  if constexpr (StripPlan<Body>::needs_strips && !unoptimised_build) {
     // clang leaves a body in memory once edges use it, and reloads it after every store.
     constexpr bool copies =
         TRINE_CLANG && Interior && Body::has_edges && sizeof(Body) <= cpu_tuning::most_copied_bytes;

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include <type_traits>
@@ -83,6 +84,14 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
 template <bool Highest, Real T>
 T extreme_of(const T* values, Index count);
 
+// `fold` with Plus, as the library was compiled.
+template <class T>
+T compiled_sum(const T* values, Index count, T* work);
+
+template <class T>
+inline constexpr bool has_compiled_sum =
+    Real<T> || std::is_same_v<T, std::int64_t> || std::is_same_v<T, std::uint64_t>;
+
 // The tree over `count` values, at least one. `work` has room for a quarter of them, rounded up,
 // and may be `values`.
 template <class T, TargetSet targets = TargetSet::All, class Op>
@@ -92,6 +101,9 @@ T fold([[maybe_unused]] const Op& op, const T* values, Index count, [[maybe_unus
   constexpr bool is_max = std::is_same_v<Op, HostRoutine<Max>>;
   if constexpr (Real<T> && (is_max || std::is_same_v<Op, HostRoutine<Min>>)) {
     return detail::extreme_of<is_max>(values, count);
+  } else if constexpr (unoptimised_build && has_compiled_sum<T> &&
+                       std::is_same_v<Op, HostRoutine<Plus>>) {
+    return detail::compiled_sum(values, count, work);
   } else {
     detail::vectorised<safe_loops_over<T>, targets>([&] {
       const Op local = op;

@@ -128,8 +128,8 @@ class BlockJob final : public Call<Arguments...> {
 
  public:
   BlockJob(const Routine& routine, const Arguments&... arguments)
-      : Call<Arguments...>("for_each_block", arguments...), routine_(routine) {
-    this->routine_type = routine_name<Routine>;
+      : Call<Arguments...>({"for_each_block", routine_name<Routine>}, arguments...),
+        routine_(routine) {
     this->identity = &tag_;
     this->row_multiple = ThreadsOf<Routine>::extent(0);
     this->template offer_to_gpu<obstacle>(routine);

@@ -20,8 +20,8 @@ template <class Predicate, class... Ts>
 class EraseJob final : public PackingCall<Erased<Ts>...> {
  public:
   explicit EraseJob(const Predicate& predicate, const Erased<Ts>&... arrays)
-      : EraseJob::PackingCall("erase_if", arrays...), predicate_(predicate) {
-    this->routine_type = routine_name<Predicate>;
+      : EraseJob::PackingCall({"erase_if", routine_name<Predicate>}, arrays...),
+        predicate_(predicate) {
     this->template offer_to_gpu<obstacle>(predicate);
   }
 

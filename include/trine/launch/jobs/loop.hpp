@@ -13,8 +13,7 @@ template <class Routine, Argument... Arguments>
 class LoopJob final : public Call<Arguments...> {
  public:
   TRINE_INLINE LoopJob(const char* name, const Routine& routine, const Arguments&... arguments)
-      : Call<Arguments...>(name, arguments...), routine_(routine) {
-    this->routine_type = routine_name<Routine>;
+      : Call<Arguments...>({name, routine_name<Routine>}, arguments...), routine_(routine) {
     this->identity = &tag_;
     constexpr AccessPattern pattern = LoopJob::Cursors::pattern;
     if constexpr (pattern.strided && pattern.reorders && LoopJob::rank > 1)

@@ -10,8 +10,8 @@ inline namespace TRINE_COMPILER_NAMESPACE {
 template <Argument... Arguments>
 class PackingCall : public Call<Arguments...> {
  public:
-  explicit PackingCall(const char* name, const Arguments&... arguments)
-      : Call<Arguments...>(name, arguments...) {
+  explicit PackingCall(Verb called, const Arguments&... arguments)
+      : Call<Arguments...>(called, arguments...) {
     this->packed = &packing_;
     this->result_bytes = sizeof(Index);
   }

@@ -68,11 +68,10 @@ class ReduceJob final : public Call<Arguments...> {
  public:
   ReduceJob(const Reduction<T, Op>& reduction, const Routine& routine,
             const Arguments&... arguments)
-      : Call<Arguments...>(reduction.verb, arguments...),
+      : Call<Arguments...>({reduction.verb, routine_name<Routine>}, arguments...),
         reduction_(reduction),
         host_op_(detail::on_host(reduction.op)),
         routine_(routine) {
-    this->routine_type = routine_name<Routine>;
     this->operator_type = routine_name<Op>;
     if constexpr (!(is_outcome<Arguments> || ...)) this->returned = &element_type<T>;
     this->identity = &tag_;

@@ -19,8 +19,8 @@ class SelectJob final : public PackingCall<Inputs..., Output> {
  public:
   SelectJob(const char* name, const Predicate& predicate, const Output& output,
             const Inputs&... inputs)
-      : SelectJob::PackingCall(name, inputs..., output), predicate_(predicate) {
-    this->routine_type = routine_name<Predicate>;
+      : SelectJob::PackingCall({name, routine_name<Predicate>}, inputs..., output),
+        predicate_(predicate) {
     this->template offer_to_gpu<obstacle>(predicate);
   }
 
