@@ -47,6 +47,8 @@ bench_harness = static_library(
 
 # With errno, or with traps, a hand-written loop that has a square root or a selection stays scalar.
 native = ['-march=native', '-fno-math-errno', '-fno-trapping-math']
+# Vector math gains from the widest vectors, which g++ otherwise avoids.
+fast = native + ['-Ofast'] + cpp.get_supported_arguments('-mprefer-vector-width=512')
 
 foreach entry : benchmarks
   name = entry['name']
@@ -62,7 +64,7 @@ foreach entry : benchmarks
   flags = bench_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
 
   parts = []
-  foreach key, tuning : {'peers': [], 'native_peers': native, 'fast_peers': native + '-Ofast'}
+  foreach key, tuning : {'peers': [], 'native_peers': native, 'fast_peers': fast}
     if key in entry
       parts += static_library(
         f'@name@_@key@',

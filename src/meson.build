@@ -17,6 +17,7 @@ trine_sources = files(
   'cpu/float_sum.cpp',
   'cpu/forest.cpp',
   'cpu/packing.cpp',
+  'cpu/short_sums.cpp',
   'cpu/slot_counts.cpp',
   'cpu/team.cpp',
   'cpu/threads.cpp',

@@ -51,7 +51,7 @@ void compare(Mode mode, bench::Row row, Array<T>& result, const Call& call, cons
   const double ratio = std::accumulate(found.begin(), found.end(), 0.0, size) /
                        std::accumulate(expected.begin(), expected.end(), 0.0, size);
   if (!(std::abs(ratio - 1) < 1e-3)) throw std::runtime_error(row.work + ": the peer differs");
-  if (parallel) row.pause = peers::spin_time;
+  if (parallel) row.pause = bench::after_openmp;
   row.work += parallel ? ", all cores" : ", one core";
   bench::compare(row, in_lanes, [&] { peer(std::span(expected), parallel); });
 }

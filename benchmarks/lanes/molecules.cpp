@@ -70,7 +70,7 @@ void compare_on_cpu(Mode mode, int cells, const char* work) {
   atoms.lists = lists.data();
   atoms.k_stride = 1;
   atoms.i_stride = molecules::most_neighbours;
-  compare_steps({work, "the same loops under OpenMP", 1.5, 1, peers::spin_time}, liquid, [&] {
+  compare_steps({work, "the same loops under OpenMP", 1.5, 1, bench::after_openmp}, liquid, [&] {
     for (int k = 0; k < steps; ++k) peers::step_atoms(atoms, mode == Mode::ParallelCpu);
   });
 }

@@ -1,15 +1,11 @@
 // The same work without Trine. Each CPU function runs on one thread, or on all under OpenMP.
 #pragma once
 
-#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <span>
 
 namespace peers {
-
-// By then the idle threads of GNU OpenMP sleep. Those of LLVM need KMP_BLOCKTIME=10 or less.
-inline constexpr std::chrono::milliseconds spin_time{30};
 
 using In = std::span<const float>;
 using Out = std::span<float>;

@@ -35,6 +35,10 @@ struct Call {
 template <class T>
 void glibc(const Call<T>& call);
 
+// g++ does not vectorise sincos.
+template <class T>
+void glibc_vector(const Call<T>& call);
+
 // Trine, one value at a time from ordinary host code built with -mfma.
 template <class T>
 void trine_scalar(const Call<T>& call);

@@ -1,6 +1,7 @@
 // The 1-ULP functions against glibc, SLEEF and CUDA's math. TRINE_CPU_TARGET=avx2 gives the rows
 // for AVX2 on a machine that has AVX-512.
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -103,9 +104,8 @@ struct Table {
   std::string where;
   std::string peer;
   double mean_target;
-  double each_target = 0;
   bool through_transform = true;
-  bool peer_has_rsqrt = true;
+  std::optional<Function> lacks{};  // that the peer does not have
 };
 
 // A row for each function, and one for their mean.
@@ -115,11 +115,11 @@ void run_table(const Table& table, Mode mode, Index count, const Peer& peer) {
   Work<T> work(mode, count);
   std::vector<double> ratios;
   for (const Entry& entry : entries) {
-    if (entry.function == Function::rsqrt && !table.peer_has_rsqrt) continue;
+    if (entry.function == table.lacks) continue;
     work.choose(entry);
     const Call<T> call = work.pointers();
     ratios.push_back(compare_briefly(
-        {entry.name + suffix, table.peer, table.each_target},
+        {entry.name + suffix, table.peer},
         [&] { table.through_transform ? work.transform() : trine_scalar(call); },
         [&] { peer(call); }));
   }
@@ -131,11 +131,12 @@ BENCH("math/one-core") {
   if (target == CpuTarget::Baseline) return bench::skip("Math, one core", "it needs AVX2");
   const bool wide = target == CpuTarget::Avx512;
   const std::string where = wide ? "AVX-512" : "AVX2";
-  run_table<float>({where, "glibc", wide ? 5.0 : 0.0, 1}, Mode::SingleCpu, in_cache, glibc<float>);
-  run_table<double>({where, "glibc", wide ? 3.0 : 0.0, 1}, Mode::SingleCpu, in_cache,
-                    glibc<double>);
+  const Table vector{
+      .where = where, .peer = "glibc's vector math", .mean_target = 0, .lacks = Function::sincos};
+  run_table<float>(vector, Mode::SingleCpu, in_cache, glibc_vector<float>);
+  run_table<double>(vector, Mode::SingleCpu, in_cache, glibc_vector<double>);
 
-  const Table table{.where = where, .peer = "SLEEF", .mean_target = 0.8, .peer_has_rsqrt = false};
+  const Table table{.where = where, .peer = "SLEEF", .mean_target = 0.8, .lacks = Function::rsqrt};
   const auto peer = [&](const auto& call) { sleef(call, wide ? 64 : 32); };
   run_table<float>(table, Mode::SingleCpu, in_cache, peer);
   run_table<double>(table, Mode::SingleCpu, in_cache, peer);

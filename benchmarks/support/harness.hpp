@@ -10,6 +10,9 @@ namespace bench {
 
 using Action = std::function<void()>;
 
+// A pause after which GNU OpenMP's idle threads sleep. LLVM's need KMP_BLOCKTIME=10 or less.
+inline constexpr std::chrono::milliseconds after_openmp{30};
+
 struct Row {
   std::string work;
   std::string peer;

@@ -76,15 +76,15 @@ BENCH("algorithms/sort") {
   const auto shuffle = [&] { scramble(Mode::ParallelCpu, keys); };
   const auto all_cores = [&] { trine::sort(Mode::ParallelCpu, inout(keys)); };
   bench::compare(
-      {"Sort of 32-bit keys, all cores", "tbb::parallel_sort", 3}, all_cores,
-      [&] { peers::tbb_sort(keys); }, shuffle);
-  bench::compare(
       {"Sort of 32-bit keys, all cores", "Thrust on TBB", 1}, all_cores,
       [&] { peers::thrust_tbb_sort(keys); }, shuffle);
+#if defined(HAVE_VQSORT)
   bench::compare(
-      {"Sort of 32-bit keys, one core", "Thrust host"},
-      [&] { trine::sort(Mode::SingleCpu, inout(keys)); }, [&] { peers::thrust_host_sort(keys); },
-      shuffle);
+      {"Sort of 32-bit keys, one core", "vqsort", 0.9},
+      [&] { trine::sort(Mode::SingleCpu, inout(keys)); }, [&] { peers::vqsort(keys); }, shuffle);
+#else
+  bench::skip("Sort of 32-bit keys, one core", "its peer needs Highway 1.1 or later");
+#endif
   keys.resize(1 << 20);
   bench::compare(
       {"Sort of 2^20 keys by comparison, one core", "std::stable_sort"},
@@ -99,7 +99,7 @@ BENCH("algorithms/groups") {
   scramble(one, x);
   std::vector<std::int64_t> counts(256);
   bench::compare(
-      {"Histogram of floats, 256 bins, one core", "hand-written loop"},
+      {"Histogram of floats, 256 bins, one core", "hand-written loop", 0.9},
       [&] {
         trine::histogram(one, trine::Bins{256, 0, 1}, x);
       },
@@ -107,14 +107,14 @@ BENCH("algorithms/groups") {
   for (const Ragged& ragged : ragged_layouts(cpu_count)) {
     const auto sums = out(trine::slice(y, 0, ragged.offsets.size() - 1));
     bench::compare(
-        {"Sums of " + ragged.name + ", one core", "std::reduce of each"},
+        {"Sums of " + ragged.name + ", one core", "hand-written loop", 0.9},
         [&] { trine::reduce_rows(one, Plus{}, 0.0F, trine::rows(x, ragged.offsets), sums); },
         [&] { peers::loop_row_sums(x.data(), ragged.offsets, y.data()); });
   }
   for_each_axis(cpu_count, 1 << 12, [&](const std::string& name, int rows, int columns, int axis) {
     const auto sums = out(trine::slice(y, 0, axis == 0 ? columns : rows));
     bench::compare(
-        {name + ", one core", "hand-written loop"},
+        {name + ", one core", "hand-written loop", 0.9},
         [&] { trine::reduce_axis(one, Plus{}, 0.0F, axis, trine::shaped(x, rows, columns), sums); },
         [&] { peers::loop_axis_sums(x.data(), rows, columns, axis, y.data()); });
   });
@@ -159,26 +159,29 @@ BENCH_GPU("algorithms/histogram-gpu") {
   compare_histograms("bytes", bytes, 256, 256);
 }
 
-// CUB gives each group one block, which suits few of these shapes. Its sum of all the values shows
-// what the memory allows.
+// CUB's segmented reduction gives each group one block. Where that does not suit the shape, the
+// peer is its sum of all the values, which shows what the memory allows.
 BENCH_GPU("algorithms/groups-gpu") {
   Array<float> x(gpu_count);
   Array<float> y(gpu_count / 4);
   scramble(gpu, x);
   const float* values = on_gpu(x);
   float* theirs = on_gpu(y);
-  const auto compare = [&](const std::string& name, const bench::Action& ours,
-                           const bench::Action& peer) {
-    bench::compare({name + ", GPU", "CUB segmented reduce"}, waiting(ours), peer);
-    bench::compare({name + ", GPU", "CUB sum of all"}, waiting(ours),
-                   [&] { peers::cub_sum(values, gpu_count, theirs); });
+  const auto compare = [&](const std::string& name, bool suits_cub, const bench::Action& ours,
+                           const bench::Action& segmented) {
+    if (suits_cub) {
+      bench::compare({name + ", GPU", "CUB segmented reduce", 0.95}, waiting(ours), segmented);
+    } else {
+      bench::compare({name + ", GPU", "CUB sum of all"}, waiting(ours),
+                     [&] { peers::cub_sum(values, gpu_count, theirs); });
+    }
   };
   for (const Ragged& ragged : ragged_layouts(gpu_count)) {
     Array<int> offsets(ragged.offsets);
     const int* starts = on_gpu(offsets);
     const auto rows = static_cast<int>(offsets.size() - 1);
     compare(
-        "Sums of " + ragged.name,
+        "Sums of " + ragged.name, gpu_count / rows > 1000,
         [&] {
           trine::reduce_rows(gpu, Plus{}, 0.0F, trine::rows(x, offsets),
                              out(trine::slice(y, 0, rows)));
@@ -188,8 +191,8 @@ BENCH_GPU("algorithms/groups-gpu") {
   for_each_axis(gpu_count, 1 << 14, [&](const std::string& name, int rows, int columns, int axis) {
     const auto sums = out(trine::slice(y, 0, axis == 0 ? columns : rows));
     compare(
-        name,
+        name, axis == 1 && rows == columns,
         [&] { trine::reduce_axis(gpu, Plus{}, 0.0F, axis, trine::shaped(x, rows, columns), sums); },
-        [&] { peers::cub_axis_sums(values, rows, columns, axis, theirs); });
+        [&] { peers::cub_regular_row_sums(values, rows, columns, theirs); });
   });
 }

@@ -52,13 +52,6 @@ struct Times {
   __host__ __device__ int operator()(int i) const { return i * factor; }
 };
 
-struct Transposed {
-  const float* x;
-  int rows;
-  int columns;
-  __host__ __device__ float operator()(int i) const { return x[i % rows * columns + i / rows]; }
-};
-
 }  // namespace
 
 template <class Key>
@@ -101,15 +94,10 @@ void cub_row_sums(const float* x, const int* offsets, int rows, float* y) {
   });
 }
 
-void cub_axis_sums(const float* x, int rows, int columns, int axis, float* y) {
-  const thrust::counting_iterator<int> counting(0);
-  const thrust::transform_iterator offsets(counting, Times{axis == 0 ? rows : columns});
-  const thrust::transform_iterator transposed(counting, Transposed{x, rows, columns});
+void cub_regular_row_sums(const float* x, int rows, int columns, float* y) {
+  const thrust::transform_iterator offsets(thrust::counting_iterator<int>(0), Times{columns});
   run([&](void* room, std::size_t& bytes) {
-    using cub::DeviceSegmentedReduce;
-    return axis == 0 ? DeviceSegmentedReduce::Sum(room, bytes, transposed, y, columns, offsets,
-                                                  offsets + 1)
-                     : DeviceSegmentedReduce::Sum(room, bytes, x, y, rows, offsets, offsets + 1);
+    return cub::DeviceSegmentedReduce::Sum(room, bytes, x, y, rows, offsets, offsets + 1);
   });
 }
 

@@ -8,9 +8,8 @@
 
 namespace peers {
 
-void tbb_sort(std::span<std::uint32_t> keys);
 void thrust_tbb_sort(std::span<std::uint32_t> keys);
-void thrust_host_sort(std::span<std::uint32_t> keys);
+void vqsort(std::span<std::uint32_t> keys);
 void std_stable_sort(std::span<std::uint32_t> keys);
 void loop_histogram(std::span<const float> x, std::span<std::int64_t> counts);
 void loop_row_sums(const float* x, std::span<const int> offsets, float* y);
@@ -34,7 +33,7 @@ void cub_merge_sort(std::uint32_t* keys, int count);
 template <class T, class Level>
 void cub_histogram(const T* x, int count, int bins, Level low, Level high, int* counts);
 void cub_row_sums(const float* x, const int* offsets, int rows, float* y);
-void cub_axis_sums(const float* x, int rows, int columns, int axis, float* y);
+void cub_regular_row_sums(const float* x, int rows, int columns, float* y);
 void cub_sort_rows(float* keys, float* spare, int rows, int length);
 void thrust_device_remove(const SixArrays& arrays, int count);
 void cub_sum(const float* x, int count, float* y);

@@ -88,6 +88,14 @@ void Device<T>::copy() {
 }
 
 template <class T>
+void Device<T>::device_copy() {
+  State& d = *state_;
+  check(cudaMemcpyAsync(d.b.data().get(), d.a.data().get(), d.a.size() * sizeof(T),
+                        cudaMemcpyDeviceToDevice));
+  check(cudaStreamSynchronize(nullptr));
+}
+
+template <class T>
 void Device<T>::mul() {
   State& d = *state_;
   thrust::transform(d.c.begin(), d.c.end(), d.b.begin(), by_value(Scale<T>{d.s}));

@@ -1,4 +1,5 @@
-// The level routine and the sum against Thrust and CUB, and the sizes at which each mode wins.
+// The level routine and the sum against vector math, Thrust and CUB, and the sizes at which each
+// mode wins.
 #include "level.hpp"
 
 #include <chrono>
@@ -18,22 +19,22 @@ using trine::out;
 BENCH("core/level") {
   const auto x = host_ramp<float>(1 << 22);
   auto y = x;
-  const double target = trine::detail::cpu_target() == trine::detail::CpuTarget::Avx512 ? 8 : 4;
+  const std::string peer = "glibc's vector math at -Ofast";
   bench::compare(
-      {"Level, 2^22 floats, SingleCpu", "Thrust host", target},
+      {"Level, 2^22 floats, SingleCpu", peer, 0.8},
       [&] { trine::transform(single_cpu, Level{}, x, out(y)); },
-      [&] { peers::thrust_level(Cores::One, x, y); });
+      [&] { peers::fast_level(Cores::One, x, y); });
   bench::compare(
-      {"Level, 2^22 floats, ParallelCpu", "Thrust TBB", target},
+      {"Level, 2^22 floats, ParallelCpu", peer + ", OpenMP", 0.8, 1, bench::after_openmp},
       [&] { trine::transform(parallel_cpu, Level{}, x, out(y)); },
-      [&] { peers::thrust_level(Cores::All, x, y); });
+      [&] { peers::fast_level(Cores::All, x, y); });
 }
 
 BENCH("core/sum") {
   const auto x = host_ramp<float>(1 << 15);
   bench::compare(
-      {"Sum, 2^15 floats, SingleCpu", "Thrust host", 8},
-      [&] { bench::keep(trine::sum(single_cpu, x)); }, [&] { bench::keep(peers::thrust_sum(x)); });
+      {"Sum, 2^15 floats, SingleCpu", "loop of 64 partial sums at -Ofast"},
+      [&] { bench::keep(trine::sum(single_cpu, x)); }, [&] { bench::keep(peers::fast_sum(x)); });
 }
 
 BENCH_GPU("core/level-gpu") {
@@ -41,13 +42,13 @@ BENCH_GPU("core/level-gpu") {
   const auto x = device_ramp<float>(size);
   trine::Array<float> y(size);
   peers::Device<float> peer(size, 0);
-  bench::compare(
-      {"Level, 2^28 floats, GPU", "Thrust", 0.97},
-      [&] {
-        trine::transform(gpu, Level{}, x, out(y));
-        trine::wait(gpu);
-      },
-      [&] { peer.level(); });
+  const auto level = [&] {
+    trine::transform(gpu, Level{}, x, out(y));
+    trine::wait(gpu);
+  };
+  bench::compare({"Level, 2^28 floats, GPU", "Thrust", 0.97}, level, [&] { peer.level(); });
+  bench::compare({"Level, 2^28 floats, GPU", "device copy", 0.92}, level,
+                 [&] { peer.device_copy(); });
   bench::compare(
       {"Sum, 2^28 floats, GPU", "CUB", 0.95}, [&] { bench::keep(trine::sum(gpu, x)); },
       [&] { bench::keep(peer.sum()); });

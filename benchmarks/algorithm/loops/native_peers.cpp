@@ -1,32 +1,19 @@
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-
-#include <array>
-#include <functional>
-#include <numeric>
+#include <cstddef>
 
 #include "peers.hpp"
 
 namespace peers {
 namespace {
 
-using Range = tbb::blocked_range<std::size_t>;
-constexpr std::size_t grain = 4096;
-
 template <class T, class Value>
 void assign(Cores cores, std::span<T> target, Value value) {
-  const auto loop = [=](const Range& range) {
-    T* __restrict out = target.data();
-    const Value local = value;
-    for (std::size_t i = range.begin(); i < range.end(); ++i) out[i] = local(i);
-  };
-  const Range all(0, target.size(), grain);
+  T* __restrict out = target.data();
   if (cores == Cores::One) {
-    loop(all);
-  } else {
-    tbb::parallel_for(all, loop);
+    for (std::size_t i = 0; i < target.size(); ++i) out[i] = value(i);
+    return;
   }
+#pragma omp parallel for simd firstprivate(value, out)
+  for (std::size_t i = 0; i < target.size(); ++i) out[i] = value(i);
 }
 
 }  // namespace
@@ -51,21 +38,14 @@ void Loops<T>::triad() const {
   assign(cores, a, [*this](std::size_t i) { return b[i] + s * c[i]; });
 }
 
-// Independent partial sums let the compiler vectorise.
 template <class T>
 T Loops<T>::dot() const {
-  const auto loop = [this](const Range& range, T total) {
-    std::array<T, 32> lanes{};
-    std::size_t i = range.begin();
-    for (; i + lanes.size() <= range.end(); i += lanes.size()) {
-      for (std::size_t lane = 0; lane < lanes.size(); ++lane)
-        lanes[lane] += a[i + lane] * b[i + lane];
-    }
-    for (; i < range.end(); ++i) total += a[i] * b[i];
-    return std::accumulate(lanes.begin(), lanes.end(), total);
-  };
-  const Range all(0, a.size(), grain);
-  return cores == Cores::One ? loop(all, 0) : tbb::parallel_reduce(all, T{0}, loop, std::plus{});
+  const T* x = a.data();
+  const T* y = b.data();
+  T total = 0;
+#pragma omp parallel for simd reduction(+ : total) if (parallel : cores == Cores::All)
+  for (std::size_t i = 0; i < a.size(); ++i) total += x[i] * y[i];
+  return total;
 }
 
 template struct Loops<float>;

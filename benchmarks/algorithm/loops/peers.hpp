@@ -11,11 +11,10 @@ enum class Cores { One, All };
 int core_count();
 void empty_parallel_for();
 
-// Thrust's host or TBB system, with std:: math.
-void thrust_level(Cores cores, std::span<const float> x, std::span<float> y);
-float thrust_sum(std::span<const float> x);
+void fast_level(Cores cores, std::span<const float> x, std::span<float> y);
+float fast_sum(std::span<const float> x);
 
-// BabelStream's operations as hand-written loops, on TBB for all cores.
+// BabelStream's operations as hand-written loops, under OpenMP for all cores.
 template <class T>
 struct Loops {
   void copy() const;   // c = a
@@ -41,8 +40,9 @@ class Device {
   void add();
   void triad();
   T dot();
-  void level();  // b = level(a)
-  T sum();       // of a
+  void level();        // b = level(a)
+  void device_copy();  // b = a, by cudaMemcpy
+  T sum();             // of a
 
  private:
   struct State;

@@ -26,8 +26,7 @@ struct Product {
 
 template <class Ours, class Theirs>
 void against_openmp(const std::string& work, const Ours& ours, const Theirs& theirs) {
-  bench::compare({work + ", all cores", "OpenMP", 0.95, 1, std::chrono::milliseconds(30)}, ours,
-                 theirs);
+  bench::compare({work + ", all cores", "OpenMP", 0.95, 1, bench::after_openmp}, ours, theirs);
 }
 
 }  // namespace

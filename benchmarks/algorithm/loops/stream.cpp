@@ -40,7 +40,9 @@ void babel_stream(trine::Mode mode, const std::string& suffix, const char* peer_
                   Data& b, Data& c, Peer& peer) {
   constexpr double s = factor;
   const auto row = [&](const std::string& name) {
-    return bench::Row{"BabelStream " + name + suffix, peer_name};
+    bench::Row result{"BabelStream " + name + suffix, peer_name, 0.97};
+    if (mode != gpu) result.target = 1, result.pause = bench::after_openmp;
+    return result;
   };
   bench::compare(
       row("copy"), [&] { finish(mode, Copy{}, a, out(c)); }, [&] { peer.copy(); });
@@ -55,22 +57,19 @@ void babel_stream(trine::Mode mode, const std::string& suffix, const char* peer_
       [&] { bench::keep(peer.dot()); });
 }
 
-void cpu_triad(trine::Mode mode, int power) {
+void cpu_triad(int power) {
   auto a = host_ramp<float>(Index{1} << power), b = a, c = a;
-  const bool single = mode == single_cpu;
-  const peers::Loops<float> peer{single ? Cores::One : Cores::All, a, b, c, factor};
-  const std::string work = "Triad, 2^" + std::to_string(power) + " floats, ";
+  const peers::Loops<float> peer{Cores::One, a, b, c, factor};
   bench::compare(
-      {work + (single ? "SingleCpu" : "ParallelCpu"), "loop at -march=native", 0.95},
-      [&] { trine::transform(mode, Triad{}, b, factor, c, out(a)); }, [&] { peer.triad(); });
+      {"Triad, 2^" + std::to_string(power) + " floats, SingleCpu", "loop at -march=native", 0.95},
+      [&] { trine::transform(single_cpu, Triad{}, b, factor, c, out(a)); }, [&] { peer.triad(); });
 }
 
 }  // namespace
 
 BENCH("core/triad") {
-  cpu_triad(single_cpu, 15);
-  cpu_triad(single_cpu, 24);
-  cpu_triad(parallel_cpu, 24);
+  cpu_triad(15);
+  cpu_triad(24);
 }
 
 BENCH_GPU("core/triad-gpu") {
@@ -86,8 +85,7 @@ BENCH_GPU("core/triad-gpu") {
 BENCH("core/stream") {
   auto a = host_ramp<double>(1 << 25), b = a, c = a;
   const peers::Loops<double> peer{Cores::All, a, b, c, factor};
-  babel_stream(parallel_cpu, ", 2^25 doubles, ParallelCpu", "TBB loop at -march=native", a, b, c,
-               peer);
+  babel_stream(parallel_cpu, ", 2^25 doubles, ParallelCpu", "OpenMP", a, b, c, peer);
 }
 
 BENCH_GPU("core/stream-gpu") {

@@ -10,8 +10,9 @@ namespace peers {
 // Counts are of elements; a function that returns one gives how many it wrote.
 using Count = std::int64_t;
 
-struct Thrust {
-  bool on_tbb;
+// Hand-written loops, under OpenMP for all cores. Thrust does the reductions by key.
+struct Host {
+  bool on_all_cores;
 
   template <class T>
   void inclusive_sum(const T* x, Count count, T* y) const;

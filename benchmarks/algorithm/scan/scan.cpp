@@ -45,6 +45,7 @@ struct Contest {
   Index size;
   std::string place;
   std::string peer;
+  std::string by_key_peer;
   double target;
   double float_scan_target;
 };
@@ -71,7 +72,10 @@ void run_contest(const Contest& contest, Peer& peer) {
       ours();
       trine::wait(mode);
     };
-    bench::compare({work + ", " + contest.place, contest.peer, target}, finished, theirs);
+    bench::Row row{work + ", " + contest.place,
+                   work.starts_with("reduce_by_key") ? contest.by_key_peer : contest.peer, target};
+    if (mode == Mode::ParallelCpu) row.pause = bench::after_openmp;
+    bench::compare(row, finished, theirs);
   };
   Array<int> ints(size);
   Array<int> int_results(size);
@@ -122,16 +126,17 @@ void run_contest(const Contest& contest, Peer& peer) {
 }  // namespace
 
 BENCH("scan/one core") {
-  peers::Thrust thrust{false};
-  run_contest({Mode::SingleCpu, 1 << 24, "one core", "Thrust host", 1, 1}, thrust);
+  peers::Host host{false};
+  run_contest({Mode::SingleCpu, 1 << 24, "one core", "hand-written loop", "Thrust host", 1, 1},
+              host);
 }
 
 BENCH("scan/all cores") {
-  peers::Thrust thrust{true};
-  run_contest({Mode::ParallelCpu, 1 << 24, "all cores", "Thrust on TBB", 1, 1}, thrust);
+  peers::Host host{true};
+  run_contest({Mode::ParallelCpu, 1 << 24, "all cores", "OpenMP", "Thrust on TBB", 1, 1}, host);
 }
 
 BENCH_GPU("scan/gpu") {
   peers::Cub cub;
-  run_contest({Mode::ParallelGpu, 1 << 28, "GPU", "CUB", 0.9, 0.8}, cub);
+  run_contest({Mode::ParallelGpu, 1 << 28, "GPU", "CUB", "CUB", 0.9, 0.8}, cub);
 }

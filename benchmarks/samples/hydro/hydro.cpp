@@ -67,7 +67,7 @@ void compare_steps(Mode mode, int rows, const Peer& peer, double plain_target,
 
 BENCH("hydro/cpu") {
   peers::keep_freed_pages();
-  const Peer peer{"OpenMP", peers::on_openmp, std::chrono::milliseconds(30)};
+  const Peer peer{"OpenMP", peers::on_openmp, bench::after_openmp};
   for (const int rows : {small_rows, large_rows})
     compare_steps(Mode::ParallelCpu, rows, peer, 0.95, 1.2);
 }

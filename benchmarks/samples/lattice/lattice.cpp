@@ -57,7 +57,7 @@ BENCH("lattice/cpu") {
     const char* work =
         parallel ? "Lattice Boltzmann, 128^3, all cores" : "Lattice Boltzmann, 128^3, one core";
     compare_steps(parallel ? Mode::ParallelCpu : Mode::SingleCpu,
-                  {work, "OpenMP", 1.2, 1, std::chrono::milliseconds(30)}, 2, [&](Box& box) {
+                  {work, "OpenMP", 1.2, 1, bench::after_openmp}, 2, [&](Box& box) {
                     const auto now = box.now.write();
                     const auto next = box.next.write();
                     peers::step_in_openmp(now.data(), next.data(), size, rate, parallel);

@@ -124,7 +124,7 @@ TRINE_HD TRINE_INLINE T tangent(Angle<T> angle) {
   Wide<T> divisor = ordered_fma(t.hi * T{-0.25}, t.hi, T{1});
   divisor.lo = fma(t.hi * T{-0.5}, t.lo, divisor.lo);
   const bool even = (angle.quadrant & 1) == 0;
-  const T ratio = rounded(select(even, t, divisor) / select(even, divisor, t));
+  const T ratio = moderate_ratio(select(even, t, divisor), select(even, divisor, t));
   return flip_sign(ratio, quadrant_bit(angle, 0));
 }
 

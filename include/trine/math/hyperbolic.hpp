@@ -38,7 +38,7 @@ TRINE_HD TRINE_INLINE T tanh(T x) {
   const auto [r, scale] = split_exp(a + a);
   const T unit = scale.inverse();
   const Wide<T> dividend = ordered_sum(1 - unit, reduced_expm1(r));
-  const T ratio = rounded(dividend / (dividend + 2 * unit));
+  const T ratio = moderate_ratio(dividend, dividend + 2 * unit);
   return copysign(a > by_type<T>(9.02, 19.07) ? T{1} : ratio, x);
 }
 

@@ -28,18 +28,29 @@ TRINE_HD TRINE_INLINE Factored<T> factor_normal(T x, float lowest, T offset = 0)
           from_bits<T>((shifted & F::mantissa_mask) + start)};
 }
 
+// Makes a subnormal number normal.
+template <Real T>
+TRINE_HD TRINE_INLINE T lifted(T x) {
+  return x < Format<T>::smallest_normal ? x * power_of_two<T>(Format<T>::mantissa_bits) : x;
+}
+
 // For a positive finite x.
 template <Real T>
 TRINE_HD TRINE_INLINE Factored<T> factor(T x, float lowest = lowest_mantissa) {
-  constexpr int lift = Format<T>::mantissa_bits;
-  const bool subnormal = x < Format<T>::smallest_normal;
-  return factor_normal(subnormal ? x * power_of_two<T>(lift) : x, lowest,
-                       subnormal ? T{lift} : T{0});
+  return factor_normal(lifted(x), lowest,
+                       x < Format<T>::smallest_normal ? T{Format<T>::mantissa_bits} : T{0});
 }
 
 // `ordinary` if x is positive and finite, else the logarithm of x in any base.
 template <Real T>
 TRINE_HD TRINE_INLINE T with_log_limits(T x, T ordinary) {
+#if TRINE_DEVICE_PASS
+  if constexpr (is_float<T>) {  // the GPU's rough logarithm has the same limits, in fewer steps
+    float rough;
+    asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(rough) : "f"(lifted(x)));
+    return abs(rough) < Format<T>::infinity ? ordinary : rough;
+  }
+#endif
   const T not_positive = x == 0 ? -Format<T>::infinity : Format<T>::nan;
   const T positive = x < Format<T>::infinity ? ordinary : x;
   return choose(x > 0, positive, not_positive);
@@ -96,7 +107,7 @@ template <Real T>
 TRINE_HD TRINE_INLINE Wide<T> wide_log(T x) {
   const auto [e, m] = factor(x, 0.70710677f);
   const T f = m - 1;
-  const T inverse = 1 / (m + 1);
+  const T inverse = moderate_reciprocal(m + 1);
   const T s = f * inverse;
   const T s_low = fma(-s, f, fma(T{-2}, s, f)) * inverse;
 

@@ -67,8 +67,21 @@ TRINE_HD TRINE_INLINE T tan(A x) {
 template <detail::Arithmetic A, class T = detail::Promoted<A>>
 TRINE_HD TRINE_INLINE void sincos(A x, std::type_identity_t<T>* sine,
                                   std::type_identity_t<T>* cosine) {
+#if TRINE_DEVICE_PASS
+  using namespace detail::elementary;
+  // One test for both, or the branch of the first would keep them apart.
+  if (const auto value = static_cast<T>(x); !(math::abs(value) > largest_ordinary_angle<T>)) {
+    const Angle<T> angle = detail::elementary::reduce_angle(math::abs(value));
+    *sine = detail::elementary::evaluate(Trig::Sin, value, angle);
+    *cosine = detail::elementary::evaluate(Trig::Cos, value, angle);
+  } else {
+    *sine = detail::elementary::evaluate_huge_out_of_line(Trig::Sin, value);
+    *cosine = detail::elementary::evaluate_huge_out_of_line(Trig::Cos, value);
+  }
+#else
   *sine = math::sin(x);
   *cosine = math::cos(x);
+#endif
 }
 
 }  // namespace trine::math

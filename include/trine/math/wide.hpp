@@ -165,12 +165,36 @@ TRINE_HD TRINE_INLINE Wide<T> operator*(Wide<T> a, Wide<T> b) {
   return {product.hi, fma(a.hi, b.lo, product.lo)};
 }
 
-// The reciprocal of b must be a normal number.
+// 1 / x, for a NaN or an x from 2^-100 to 2^100 in magnitude. The GPU then needs no test for
+// others.
 template <Real T>
-TRINE_HD TRINE_INLINE Wide<T> operator/(Wide<T> a, Wide<T> b) {
-  const T inverse = 1 / rounded(b);
+TRINE_HD TRINE_INLINE T moderate_reciprocal(T x) {
+#if TRINE_DEVICE_PASS
+  if constexpr (is_float<T>) {
+    float guess;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+    return fma(guess, fma(-x, guess, 1.0f), guess);
+  }
+#endif
+  return 1 / x;
+}
+
+// a / b, given the inverse of rounded(b), which must be a normal number.
+template <Real T>
+TRINE_HD TRINE_INLINE Wide<T> divided(Wide<T> a, Wide<T> b, T inverse) {
   const T quotient = rounded(a) * inverse;
   return {quotient, (fma(-quotient, b.hi, a.hi) + fma(-quotient, b.lo, a.lo)) * inverse};
+}
+
+template <Real T>
+TRINE_HD TRINE_INLINE Wide<T> operator/(Wide<T> a, Wide<T> b) {
+  return divided(a, b, 1 / rounded(b));
+}
+
+// For a b that moderate_reciprocal takes.
+template <Real T>
+TRINE_HD TRINE_INLINE T moderate_ratio(Wide<T> a, Wide<T> b) {
+  return rounded(divided(a, b, moderate_reciprocal(rounded(b))));
 }
 
 // The square root, with about four bits more than T has.

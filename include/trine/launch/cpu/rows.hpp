@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 #include <vector>
 
 #include <trine/launch/cpu/threads.hpp>
@@ -25,25 +26,70 @@ TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int
   return forest.total<T>();
 }
 
+// The tree with Plus over at most 64 values. There is none for the baseline target.
+template <class T>
+using ShortSum = T (*)(const T* row, int count);
+template <Real T>
+ShortSum<T> short_sum_for_target();
+
 template <class T, class Op, class Element>
-TRINE_INLINE T row_tree(const Op& op, const Element* values, Index count, int threads) {
-  const Strided<T, Element> leaf{values};
-  if (count <= 4) return detail::short_tree<4, T>(op, leaf, static_cast<int>(count));
-  if (count <= 32) return detail::subtree<0, 32, T>(op, leaf, static_cast<int>(count));
-  return detail::long_tree<T>(op, values, count, threads);
+class RowTree {
+ public:
+  RowTree(const Op& op, int threads) : op_(op), threads_(threads) {
+    if constexpr (is_sum) short_sum_ = detail::short_sum_for_target<T>();
+  }
+
+  TRINE_INLINE T operator()(const Element* values, Index count) const {
+    const Strided<T, Element> leaf{values};
+    if (count <= 4) return detail::short_tree<4, T>(op_, leaf, static_cast<int>(count));
+    if constexpr (is_sum) {
+      if (count <= 64 && short_sum_ != nullptr) return short_sum_(values, static_cast<int>(count));
+    }
+    if (count <= 32) return detail::subtree<0, 32, T>(op_, leaf, static_cast<int>(count));
+    return detail::long_tree<T>(op_, values, count, threads_);
+  }
+
+ private:
+  static constexpr bool is_sum =
+      Real<T> && std::is_same_v<T, Element> && std::is_same_v<Op, HostRoutine<Plus>>;
+
+  const Op& op_;
+  int threads_;
+  ShortSum<T> short_sum_ = nullptr;
+};
+
+// Rows of this constant size that follow each other, which vectors take several at a time.
+template <int Size, class T, class Op, class Element, class Y>
+void reduce_tiny_rows(const Op& op, T identity, const Element* values, Index count, Y* y) {
+  detail::vectorised<SafeLoops::All>([=] {
+    for (Index row = 0; row < count; ++row) {
+      const Strided<T, Element> leaf{values + row * Size};
+      y[row] = detail::convert<Y>(T(op(identity, detail::subtree<0, 4, T>(op, leaf, Size))));
+    }
+  });
 }
 
 template <class T, class Op, RowCursor Rows, class Y>
 void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const Rows& cursor,
                      Y* y) {
+  using Element = std::remove_cvref_t<decltype(*cursor.data)>;
   const auto reduce_each = [&](Range rows, int threads) {
     const Rows local = cursor;
+    if constexpr (Real<T> && Real<Element> && requires { local.stride; }) {
+      const Index size = local.longest() == local.stride ? local.stride : 0;
+      const Element* first = local.data + rows.first * size;
+      if (size == 2)
+        return detail::reduce_tiny_rows<2>(op, identity, first, rows.size(), y + rows.first);
+      if (size == 3)
+        return detail::reduce_tiny_rows<3>(op, identity, first, rows.size(), y + rows.first);
+      if (size == 4)
+        return detail::reduce_tiny_rows<4>(op, identity, first, rows.size(), y + rows.first);
+    }
+    const RowTree<T, Op, Element> tree(op, threads);
     for (Index row = rows.first; row < rows.last; ++row) {
       const Range span = local.checked_span(row);
       y[row] = detail::convert<Y>(
-          span.empty() ? identity
-                       : T(op(identity, detail::row_tree<T>(op, local.data + span.first,
-                                                            span.size(), threads))));
+          span.empty() ? identity : T(op(identity, tree(local.data + span.first, span.size()))));
     }
   };
   const auto reduce = [&](Range rows, int threads) {
