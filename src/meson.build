@@ -22,6 +22,7 @@ trine_sources = files(
   'cpu/team.cpp',
   'cpu/threads.cpp',
   'cpu/turns.cpp',
+  'cpu/vector_sort.cpp',
   'device/fault_log.cpp',
   'device/kernel_timer.cpp',
   'device/queue.cpp',

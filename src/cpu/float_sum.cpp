@@ -1,11 +1,11 @@
-// The float sum's inner loop, by hand. The compiler's shuffles for groups of four take up to twice
-// as long.
+// The inner loop of a sum of floats or doubles, by hand. The compiler's shuffles for groups of four
+// take up to twice as long.
 #include <trine/core/cpu_target.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/tree.hpp>
 
 #if TRINE_X86_TARGETS
-#include <immintrin.h>
+#include "cpu/vector_sums.hpp"
 #endif
 
 namespace trine::detail {
@@ -13,21 +13,11 @@ namespace trine::detail {
 #if TRINE_X86_TARGETS
 namespace {
 
-TRINE_INLINE void look_ahead(const float* from, Index count, Locality locality) {
+template <class T>
+TRINE_INLINE void look_ahead(const T* from, Index count, Locality locality) {
   if (locality == Locality::Cache) return;
   prefetch_after(from, count);
   prefetch_after<Cache::Second>(from, count, cpu_tuning::second_level_prefetch_bytes);
-}
-
-// Pairs within each 16 bytes, where shuffles are cheap: two sums of `a`, then two of `b`.
-TRINE_AVX2 TRINE_INLINE __m256 add_pairs(__m256 a, __m256 b) {
-  return _mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd);
-}
-
-TRINE_AVX512 TRINE_INLINE __m512 add_pairs(__m512 a, __m512 b) {
-  const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-  const __m512i odd = _mm512_setr_epi32(1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
-  return _mm512_permutex2var_ps(a, even, b) + _mm512_permutex2var_ps(a, odd, b);
 }
 
 TRINE_AVX2 Index add_fours_avx2(const float* from, Index groups, float* to, Locality locality) {
@@ -64,13 +54,39 @@ TRINE_AVX512 Index add_fours_avx512(const float* from, Index groups, float* to, 
   return groups;
 }
 
+TRINE_AVX2 Index add_fours_avx2(const double* from, Index groups, double* to, Locality locality) {
+  Index done = 0;
+  for (; groups - done >= 4; done += 4, from += 16) {
+    look_ahead(from, 16, locality);
+    _mm256_storeu_pd(to + done, sum_each(_mm256_loadu_pd(from), _mm256_loadu_pd(from + 4),
+                                         _mm256_loadu_pd(from + 8), _mm256_loadu_pd(from + 12)));
+  }
+  return done;
+}
+
+TRINE_AVX512 Index add_fours_avx512(const double* from, Index groups, double* to,
+                                    Locality locality) {
+  Index done = 0;
+  for (; groups - done >= 8; done += 8, from += 32) {
+    look_ahead(from, 32, locality);
+    const __m512d left = add_pairs(_mm512_loadu_pd(from), _mm512_loadu_pd(from + 8));
+    const __m512d right = add_pairs(_mm512_loadu_pd(from + 16), _mm512_loadu_pd(from + 24));
+    _mm512_storeu_pd(to + done, add_pairs(left, right));
+  }
+  return done;
+}
+
 }  // namespace
 
-Index add_fours(const float* from, Index groups, float* to, Locality locality) {
+template <Real T>
+Index add_fours(const T* from, Index groups, T* to, Locality locality) {
   const CpuTarget target = cpu_target();
   if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to, locality);
   return target == CpuTarget::Avx2 ? add_fours_avx2(from, groups, to, locality) : 0;
 }
+
+template Index add_fours(const float*, Index, float*, Locality);
+template Index add_fours(const double*, Index, double*, Locality);
 #endif
 
 }  // namespace trine::detail

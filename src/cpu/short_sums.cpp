@@ -3,7 +3,7 @@
 #include <trine/launch/cpu/rows.hpp>
 
 #if TRINE_X86_TARGETS
-#include <immintrin.h>
+#include "cpu/vector_sums.hpp"
 #endif
 
 namespace trine::detail {
@@ -24,22 +24,6 @@ TRINE_AVX2 TRINE_INLINE __m256d padded(const double* row, int first, __m256i cou
       _mm256_cmpgt_epi64(count, _mm256_setr_epi64x(first, first + 1, first + 2, first + 3));
   return _mm256_or_pd(_mm256_maskload_pd(row + first, inside),
                       _mm256_andnot_pd(_mm256_castsi256_pd(inside), _mm256_set1_pd(-0.)));
-}
-
-TRINE_AVX2 TRINE_INLINE __m256 add_pairs(__m256 a, __m256 b) {
-  return _mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd);
-}
-
-// The sums of each vector, in order.
-TRINE_AVX2 TRINE_INLINE __m128 sum_each(__m256 a, __m256 b, __m256 c, __m256 d) {
-  const __m256 halves = add_pairs(add_pairs(a, b), add_pairs(c, d));
-  return _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1);
-}
-
-TRINE_AVX2 TRINE_INLINE __m256d sum_each(__m256d a, __m256d b, __m256d c, __m256d d) {
-  const __m256d left = _mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b);
-  const __m256d right = _mm256_unpacklo_pd(c, d) + _mm256_unpackhi_pd(c, d);
-  return _mm256_permute2f128_pd(left, right, 0x20) + _mm256_permute2f128_pd(left, right, 0x31);
 }
 
 template <class T>

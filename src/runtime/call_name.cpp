@@ -26,7 +26,7 @@ const char* lasting_label(std::string_view text) {
   using Labels = std::map<std::string, std::string, std::less<>>;
   const Global<Labels> labels;
   auto found = labels->find(text);
-  if (found == labels->end()) found = labels->emplace(text, quoted(text)).first;
+  if (found == labels->end()) found = labels->emplace(text, detail::quoted(text)).first;
   return found->second.c_str();
 }
 

@@ -81,8 +81,8 @@ class Profile {
     try {
       write_timeline(path, events_);
     } catch (const std::system_error& error) {
-      fmt::print(stderr, "trine: the profile could not be written to {}: {}\n", quoted(path),
-                 error.what());
+      fmt::print(stderr, "trine: the profile could not be written to {}: {}\n",
+                 detail::quoted(path), error.what());
     }
     if (event_count_ > most_events)
       fmt::print(stderr, "trine: the profile has the first {} of {} events\n", most_events,

@@ -44,7 +44,7 @@ std::string hint_for(const Crossings& crossings) {
 std::string json_string(std::string_view text) {
   std::string json;
   bool is_escaped = false;
-  for (const char c : quoted(text)) {
+  for (const char c : detail::quoted(text)) {
     if (is_escaped && (c == 'x' || c == 'U')) {
       json += c == 'x' ? "u00" : "\\U";
     } else {

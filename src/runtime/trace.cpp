@@ -40,7 +40,7 @@ void trace_call(const CallName& name, Mode mode, Index elements, std::chrono::na
   const std::string routines = describe_routines(name);
   fmt::print(stderr, "trine: call verb={} mode={} elements={} time={:.1f}us{}{}\n", name.verb,
              to_string(mode), elements, std::chrono::duration<double, std::micro>(time).count(),
-             routines.empty() ? "" : " routine=" + quoted(routines),
+             routines.empty() ? "" : " routine=" + detail::quoted(routines),
              name.label != nullptr ? fmt::format(" label={}", name.label) : "");
 }
 

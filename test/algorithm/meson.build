@@ -17,7 +17,11 @@ tests += [
     'cpu_targets': false,
     'long': true,
   },
-  {'name': 'algorithm_order', 'sources': files('order/rows.cpp', 'order/statistics.cpp')},
+  {
+    'name': 'algorithm_order',
+    'sources': files('order/rows.cpp', 'order/statistics.cpp'),
+    'host_sources': files('order/bare_keys.cpp'),
+  },
   {'name': 'algorithm_resize', 'sources': files('resize.cpp'), 'cpu_targets': false},
   {'name': 'algorithm_by_key', 'sources': files('scan/by_key.cpp'), 'long': true},
   {'name': 'algorithm_filters', 'sources': files('scan/filters.cpp')},

@@ -1,5 +1,5 @@
 // A stable radix sort on the CPU. It splits the records by their highest digit until a part fits in
-// the cache, and sorts that part from its lowest digit up.
+// the cache, and sorts that part from its lowest digit up. One thread sorts bare keys in vectors.
 #pragma once
 
 #include <array>
@@ -13,6 +13,7 @@
 #include <trine/launch/cpu/merge_sort.hpp>
 #include <trine/launch/cpu/prefetch.hpp>
 #include <trine/launch/cpu/threads.hpp>
+#include <trine/launch/cpu/vector_sort.hpp>
 #include <trine/launch/records.hpp>
 
 namespace trine::detail {
@@ -63,12 +64,19 @@ class RadixSort {
     } else if (part.bits > 0 && part.count <= cpu_tuning::most_counted_sort) {
       detail::counted_sort<Order>(part.here, part.other, static_cast<int>(part.count));
       part.move_to_other();
-    } else if (part.bits > 0) {
+    } else if (part.bits > 0 && !(threads == 1 && sorts_in_vectors(part))) {
       const bool cached = threads == 1 && part.count <= cached_count;
       if (!cached || part.bits > most_cached_passes * digit_bits) return split(part, threads);
       sort_in_cache<most_cached_passes>(part);
     }
     if (!part.ends_here) detail::copy_records(part.here, part.other, part.count, threads);
+  }
+
+  static bool sorts_in_vectors([[maybe_unused]] const Part& part) {
+    if constexpr (sizeof(K) >= 4 && !Table::has_values) {
+      return detail::try_vector_sort(Order{}, part.here.keys, part.count);
+    }
+    return false;
   }
 
   template <int Passes>

@@ -59,11 +59,13 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to,
 }
 
 #if TRINE_X86_TARGETS
-Index add_fours(const float* from, Index groups, float* to, Locality locality);
+template <Real T>
+Index add_fours(const T* from, Index groups, T* to, Locality locality);
 
-TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const float* from, Index groups,
-                               float* to, Locality locality) {
-  return groups >= 8 ? add_fours(from, groups, to, locality) : 0;
+template <Real T>
+TRINE_INLINE Index fold_strips(const HostRoutine<Plus>& /*op*/, const T* from, Index groups, T* to,
+                               Locality locality) {
+  return groups >= 8 ? detail::add_fours(from, groups, to, locality) : 0;
 }
 #endif
 
