@@ -26,7 +26,8 @@ TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int
   return forest.total<T>();
 }
 
-// The tree with Plus over at most 64 values. There is none for the baseline target.
+// The tree with Plus over at most 64 values, of which it loads all 64. There is none for the
+// baseline target.
 template <class T>
 using ShortSum = T (*)(const T* row, int count);
 template <Real T>
@@ -35,7 +36,8 @@ ShortSum<T> short_sum_for_target();
 template <class T, class Op, class Element>
 class RowTree {
  public:
-  RowTree(const Op& op, int threads) : op_(op), threads_(threads) {
+  // The values before `end` may be loaded.
+  RowTree(const Op& op, const Element* end, int threads) : op_(op), end_(end), threads_(threads) {
     if constexpr (is_sum) short_sum_ = detail::short_sum_for_target<T>();
   }
 
@@ -43,7 +45,8 @@ class RowTree {
     const Strided<T, Element> leaf{values};
     if (count <= 4) return detail::short_tree<4, T>(op_, leaf, static_cast<int>(count));
     if constexpr (is_sum) {
-      if (count <= 64 && short_sum_ != nullptr) return short_sum_(values, static_cast<int>(count));
+      if (count <= 64 && end_ - values >= 64 && short_sum_ != nullptr)
+        return short_sum_(values, static_cast<int>(count));
     }
     if (count <= 32) return detail::subtree<0, 32, T>(op_, leaf, static_cast<int>(count));
     return detail::long_tree<T>(op_, values, count, threads_);
@@ -54,6 +57,7 @@ class RowTree {
       Real<T> && std::is_same_v<T, Element> && std::is_same_v<Op, HostRoutine<Plus>>;
 
   const Op& op_;
+  const Element* end_;
   int threads_;
   ShortSum<T> short_sum_ = nullptr;
 };
@@ -75,8 +79,11 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
   using Element = std::remove_cvref_t<decltype(*cursor.data)>;
   const auto reduce_each = [&](Range rows, int threads) {
     const Rows local = cursor;
+    // What lies between rows may be in use by another thread.
+    bool is_gapless = true;
     if constexpr (Real<T> && Real<Element> && requires { local.stride; }) {
-      const Index size = local.longest() == local.stride ? local.stride : 0;
+      is_gapless = local.longest() == local.stride;
+      const Index size = is_gapless ? local.stride : 0;
       const Element* first = local.data + rows.first * size;
       if (size == 2)
         return detail::reduce_tiny_rows<2>(op, identity, first, rows.size(), y + rows.first);
@@ -85,7 +92,8 @@ void cpu_reduce_rows(const Piece& piece, const Op& op, const T& identity, const 
       if (size == 4)
         return detail::reduce_tiny_rows<4>(op, identity, first, rows.size(), y + rows.first);
     }
-    const RowTree<T, Op, Element> tree(op, threads);
+    const RowTree<T, Op, Element> tree(op, local.data + (is_gapless ? local.placed.last : 0),
+                                       threads);
     for (Index row = rows.first; row < rows.last; ++row) {
       const Range span = local.checked_span(row);
       y[row] = detail::convert<Y>(

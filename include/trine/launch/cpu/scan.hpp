@@ -2,9 +2,13 @@
 // prefixes, two levels at a time, in loops whose iterations are independent and so vectorise.
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include <trine/launch/cpu/sequence.hpp>
 #include <trine/launch/cpu/tree.hpp>
 #include <trine/launch/cpu/turns.hpp>
+#include <trine/order/operators.hpp>
 #include <trine/order/prefix.hpp>
 
 namespace trine::detail {
@@ -70,6 +74,27 @@ T scan_tile(const Op& op, const T& prefix, const T* from, Index count, T* to) {
     detail::spread_fours<Inclusive>(local, from, level, groups, to);
     return total;
   });
+}
+
+// A sum of integers is the same in any order, so it takes the plain loop.
+template <bool Inclusive, Integer T>
+  requires(!std::is_same_v<T, bool>)
+T scan_tile(const HostRoutine<Plus>& op, const T& prefix, const T* from, Index count, T* to) {
+  detail::prefetch_after(from, count);
+  detail::prefetch_after(to, count);
+  const Plus add = op.get();
+  T total = prefix;
+  const auto step = [&](Index i) {
+    const T before = std::exchange(total, add(total, from[i]));
+    to[i] = Inclusive ? total : before;
+  };
+  for (Index first = 0; first < count; first += 4) {
+    step(first);
+    step(first + 1);
+    step(first + 2);
+    step(first + 3);
+  }
+  return static_cast<T>(detail::wrapping(total) - detail::wrapping(prefix));
 }
 
 // Scans these positions of the call on this thread. The first of them is at the carry's position.
