@@ -149,11 +149,11 @@ std::byte* Storage::host(int threads) {
 }
 
 std::byte* Storage::host_to_overwrite() {
-  note_host_written();
   if (host_ == nullptr) {
     allocate_host(Contents::Unspecified, 1);
     owes_zeros_ = zeroed_;
   }
+  note_host_written();
   return host_;
 }
 
@@ -363,7 +363,7 @@ CopyMask Storage::source_among(CopyMask copies) const {
           "{} was left incomplete by a call that failed; write it again with out()",
           describe(this));
   }
-  if ((copies & host_copy) != 0 && host_is_zeros_) return zeros_copy;
+  if ((copies & host_copy) != 0 && (host_is_zeros_ || host_ == nullptr)) return zeros_copy;
   const CopyMask others = copies & ~host_copy;
   return others != 0 ? others & -others : host_copy;
 }
@@ -386,8 +386,9 @@ std::vector<Storage::Missing> Storage::missing(const Footprint& footprint, CopyM
 
 void Storage::download_from(Replica& source, std::span<const Runs> runs, const char* why,
                             int threads) {
+  std::byte* const target = host(threads);
   note_host_written();
-  const auto start = source.download_to(host(threads), runs, threads);
+  const auto start = source.download_to(target, runs, threads);
   note_transfer(this, why, Direction::ToHost, total_of(runs), start);
 }
 

@@ -40,8 +40,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
   // The host's base if it is the only copy, whole, and not in a view, so that a call has nothing
   // to move or to record. Otherwise null.
   [[nodiscard]] std::byte* plain_host(Intent intent) {
-    if (intent != Intent::Read) note_host_written();
-    return plain_host_.load(std::memory_order_acquire);
+    std::byte* host = plain_host_.load(std::memory_order_acquire);
+    if (host != nullptr && intent != Intent::Read) note_host_written();
+    return host;
   }
 
   // Before the first use: nothing will be read that has not been written.
@@ -181,8 +182,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   bool owes_zeros_ = false;  // to whatever the call that is overwriting it does not reach
   HostBuffer buffer_;
   std::shared_ptr<void> adopted_;
-  std::byte* host_ = nullptr;
-  std::atomic<bool> host_is_zeros_{true};  // as it always is before it is allocated
+  std::byte* host_ = nullptr;  // while this is null, the host's copy is zeros
+  std::atomic<bool> host_is_zeros_{true};
   Validity validity_;
   std::vector<SuspectWrite> suspect_writes_;
   const FailedLaunch* cause_ = nullptr;  // of what was last left incomplete, if that was a fault

@@ -17,6 +17,7 @@ using trine::Index;
 using Wide = long double;
 
 constexpr Index count = 40'000;
+constexpr Index huge_count = 1'000'000'000'000;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
@@ -114,7 +115,7 @@ bool fits_counts(const std::vector<Index>& values, Index most, const Law& probab
 
 Wide normal_law(Wide x) { return std::erfc(-x / std::numbers::sqrt2_v<Wide>) / 2; }
 
-// By its series, or for a large shape by Wilson and Hilferty's cube root, which errs by 0.01 / shape.
+// By its series, or for a large shape by Wilson and Hilferty's cube root.
 Wide gamma_law(Wide shape, Wide x) {
   if (shape > 100)
     return normal_law((std::cbrt(x / shape) - 1 + 1 / (9 * shape)) * 3 * std::sqrt(shape));
@@ -130,8 +131,8 @@ Wide poisson_law(Wide mean, Index k) {
 
 Wide binomial_law(Index n, Wide p, Index k) {
   // The factors of n! / (n - k)! one by one, where n is too large for lgamma's precision.
-  Wide ways = n < 1e12 ? std::lgamma(n + 1.0L) - std::lgamma(n - k + 1.0L) : 0;
-  for (Index i = 0; n >= 1e12 && i < k; ++i) ways += std::log(static_cast<Wide>(n - i));
+  Wide ways = n < huge_count ? std::lgamma(n + 1.0L) - std::lgamma(n - k + 1.0L) : 0;
+  for (Index i = 0; n >= huge_count && i < k; ++i) ways += std::log(static_cast<Wide>(n - i));
   return std::exp(ways - std::lgamma(k + 1.0L) + k * std::log(p) + (n - k) * std::log1p(-p));
 }
 
@@ -161,7 +162,7 @@ TEST_MODES("Poisson and binomial draws have their distributions") {
     const Draws d(mode, p);
     CHECK(fits_counts(d.events, static_cast<Index>(1.5 * p.mean) + 60,
                       [&](Index k) { return poisson_law(p.mean, k) + 1e-99L; }));
-    CHECK(fits_counts(d.successes, p.trials < 1e12 ? p.trials : 100,
+    CHECK(fits_counts(d.successes, p.trials < huge_count ? p.trials : 100,
                       [&](Index k) { return binomial_law(p.trials, p.probability, k) + 1e-99L; }));
   }
 }
@@ -198,8 +199,8 @@ bool hat_is_sound(const Law& law, const Probability& relative) {
        k += 1 + reach / 300) {
     const Wide weight = relative(k);
     const Wide own = std::exp(law.log_weight(k, static_cast<double>(k) - law.mean));
-    const Wide from = place_of(k - law.mean - law.shift);
-    const Wide to = place_of(k + 1 - law.mean - law.shift);
+    const Wide from = place_of(Wide(k) - law.mean - law.shift);
+    const Wide to = place_of(Wide(k + 1) - law.mean - law.shift);
     if (std::abs(own / weight - 1) > 1e-13 * (1 + law.mean / 100)) return false;
     if (filled(weight, from) > 1 || filled(weight, to) > 1) return false;
     const Wide nearest = std::clamp(0.0L, from, to);
@@ -298,9 +299,9 @@ TEST_MODES("the draws are frozen, in lanes too") {
     CHECK(Draws(mode, parameters, table).hash() == hash);
     CHECK(Draws(mode, parameters, table, trine::in_lanes(Draw{})).hash() == hash);
   };
-  check({0.7, 0.3, 2, 4.5, 12, 0.6}, 1U);
-  check({3, 7.25, 0.1, 12.5, 45, 0.3}, 2U);
-  check({1e-3, 1e5, 1, 1e15, Index{1} << 60, 0.9}, 3U);
+  check({0.7, 0.3, 2, 4.5, 12, 0.6}, 5002425394186132109U);
+  check({3, 7.25, 0.1, 12.5, 45, 0.3}, 16785688094027358447U);
+  check({1e-3, 1e5, 1, 1e15, Index{1} << 60, 0.9}, 11922340165492387603U);
 }
 
 TEST_CASE("a draw has the type of its parameters, or the one asked for") {

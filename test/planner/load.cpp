@@ -198,6 +198,13 @@ TEST_MODES("the zeros of a new Array are not uploaded after the CPU has read the
         0);
   CHECK(trine::sum(gpu, read) == 0);
   CHECK(traffic.up() == 0);
+  Array<Cell> refused(1000);
+  {
+    const auto view = read.write();
+    CHECK_ERROR(Busy, "view",
+                trine::for_each(Mode::SingleCpu, Mix{1}, read, trine::inout(refused)));
+  }
+  CHECK(trine::sum(gpu, refused) == 0);
   trine::fill(Mode::SingleCpu, 7U, out(slice(written, 3, 1)));
   CHECK(trine::sum(gpu, written) == 7);
 }

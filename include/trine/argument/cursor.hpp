@@ -27,6 +27,13 @@ template <class P>
 concept AnyPosition = std::derived_from<P, Position<P::rank>>;
 using ProbePosition = Position<max_rank>;
 
+// For outputs that all have the same strides. The first finds the offset of the line for the rest.
+template <int Rank>
+struct SharedLinePosition : Position<Rank> {
+  mutable Index line_offset = 0;
+  mutable bool has_offset = false;
+};
+
 template <int Rank, AnyPosition P>
 TRINE_HD TRINE_INLINE Position<Rank> with_rank(const P& position) {
   Position<Rank> result{{}, position.interior, position.inner_column, position.inner_axes};
@@ -46,6 +53,13 @@ struct Survey {
   int line_axis = 0;         // the axes from this one on are one line in all of the data
   bool unit_strides = true;  // as in Position
   bool crosses = false;      // whether some data runs along the last axis but one
+  const Index* output_strides = nullptr;
+  bool outputs_agree = true;  // whether all that have contiguous lines have those
+
+  TRINE_INLINE void note_output(const Index* strides, int count) {
+    if (output_strides == nullptr) output_strides = strides;
+    for (int axis = 0; axis < count; ++axis) outputs_agree &= strides[axis] == output_strides[axis];
+  }
 
   // Strides are in any unit, and `last` is that of the last axis.
   TRINE_INLINE void note_strides(const Index* strides, Index last, int rank) {
@@ -76,6 +90,8 @@ struct AccessPattern {
   bool strided = false;
   // Whether it gives the same if the axes of the call and of its data are put in another order.
   bool reorders = true;
+
+  [[nodiscard]] constexpr bool has_many_outputs() const { return written_streams > 8; }
 
   // Of two cursors together.
   friend constexpr AccessPattern operator+(AccessPattern a, AccessPattern b) {

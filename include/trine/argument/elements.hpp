@@ -58,6 +58,7 @@ struct ElementCursor : CursorBase {
 
   TRINE_INLINE void survey([[maybe_unused]] Survey& survey) const {
     if constexpr (Rank > 1) survey.note_strides(strides, Strided ? line_stride() : 1, Rank);
+    if constexpr (Rank > 1 && !Strided && stores) survey.note_output(strides, last);
     if constexpr (Strided) survey.unit_strides &= line_stride() == bytes_of<T>;
     if constexpr (Strided && Rank > 1) {
       const Index across = detail::greater(strides[last - 1], -strides[last - 1]);
@@ -75,6 +76,11 @@ struct ElementCursor : CursorBase {
                  ? detail::shifted(data, offset) + position.at[last]
                  : detail::shifted(data, offset + position.at[last] * line_stride());
     } else {
+      if constexpr (requires { position.line_offset; }) {
+        if (position.has_offset) offset = position.line_offset;
+        position.line_offset = offset;
+        position.has_offset = true;
+      }
       return data + (offset + position.at[last]);
     }
   }

@@ -26,6 +26,7 @@ struct Domain {
   // These are the Survey's.
   bool unit_strides;
   bool crosses;
+  bool outputs_agree;
   int line_axis;
 
   // Whether a position is an offset into any of the data.
@@ -127,7 +128,7 @@ inline Range positions_of(const Shape& shape, Range rows) {
 // clear the whole body with a slow `rep stos`.
 template <int Rank>
 TRINE_INLINE Domain<Rank> plain_domain(const Shape& shape, Range rows) {
-  Domain<Rank> domain{{}, rows, {}, Rank == 1, false, true, false, Rank - 1};
+  Domain<Rank> domain{{}, rows, {}, Rank == 1, false, true, false, false, Rank - 1};
   if constexpr (Rank > 1) domain.positions = positions_of(shape, rows);
   for (int axis = 0; axis < Rank; ++axis) {
     domain.extents[axis] = shape.extent(axis);
@@ -144,6 +145,7 @@ TRINE_INLINE void fit_domain(Domain<Rank>& domain, const Cursors& cursors) {
     Survey survey{domain.extents, Cursors::pattern.merges ? 0 : last};
     cursors.survey(survey);
     domain.unit_strides = survey.unit_strides;
+    if constexpr (Cursors::pattern.has_many_outputs()) domain.outputs_agree = survey.outputs_agree;
     domain.crosses = survey.crosses && !survey.unit_strides;
     if (survey.line_axis == last) return;
     domain.interior.axes[last].last = INT64_MAX;

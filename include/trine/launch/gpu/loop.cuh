@@ -28,6 +28,13 @@ __device__ __forceinline__ void run_together(const Body& body,
   } else {
     (void(values[K] = body.call(items[K])), ...);
   }
+  // The addresses of many outputs would take a third of such a kernel's instructions.
+  if constexpr (Body::rank > 1 && decltype(Body::cursors)::pattern.has_many_outputs()) {
+    if (body.domain.outputs_agree) {
+      (body.cursors.store(SharedLinePosition<Body::rank>{positions[K]}, items[K]), ...);
+      return;
+    }
+  }
   (body.cursors.store(positions[K], items[K]), ...);
 }
 
@@ -271,7 +278,7 @@ void cuda_for_each(Piece& piece, const Body& body) {
       HasInnerLoops && !Body::has_edges && pattern.streams >= any_streams;
   constexpr int most =
       gpu_tuning::elements_per_thread(sizeof(typename Body::Item), Body::has_edges && last > 0,
-                                      pattern.written_streams, loops_over_table);
+                                      pattern.has_many_outputs(), loops_over_table);
   const Index size = body.domain.positions.size();
   const int count = size >= gpu_tuning::many_elements ? most : 1;
   if constexpr (Body::flattens) {

@@ -92,15 +92,6 @@ struct RowTrees {
     return Strided<T, Element>{cursor.data + (cursor.placed.first + position)};
   }
 
-  // A warp's steps each wait for their own loads, so it first asks for all of its values.
-  __device__ __forceinline__ void prefetch_values(Index position, int count) const {
-    constexpr int line_bytes = 128;
-    const auto* first = reinterpret_cast<const char*>(values_at(position).data);
-    const int bytes = count * static_cast<int>(sizeof(*cursor.data));
-    for (int at = own_lane() * line_bytes; at < bytes; at += warp_size * line_bytes)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(first + at));
-  }
-
   // Where the chunk of this level that starts at this position is stored.
   __device__ __forceinline__ T* chunk_at(int level, Index position) const {
     return chunks + Shape::chunks_before(level, cursor.placed.size()) +
@@ -132,7 +123,6 @@ struct RowTrees {
     const Index start = value - ((value - span.first) & (size - 1));
     if (start + size > span.last) return;
     const Index position = start - cursor.placed.first;
-    if (level == 1) prefetch_values(position, Shape::chunk_size);
     const auto over = [&](const auto& leaf) {
       return detail::reduce_in_warp<Shape::chunk_items, T>(op, leaf, Shape::chunk_size);
     };
@@ -146,7 +136,6 @@ struct RowTrees {
     int count = static_cast<int>(size % Shape::chunk_size);
     bool started = count > 0;
     T tree = zero_bytes<T>();
-    prefetch_values(position + size - count, count);
     if (started)
       tree = detail::reduce_in_warp<Shape::items, T>(op, values_at(position + size - count), count);
     for (int level = 1; (size >>= Shape::chunk_levels) != 0; ++level) {

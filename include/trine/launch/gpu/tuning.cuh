@@ -19,9 +19,9 @@ inline constexpr int loop_threads = 256;
 // theirs, so it takes more; large items would spill. A loop over a table waits for its own loads,
 // which only more threads can hide, so there the items may take fewer registers. A stencil with
 // many outputs has loads enough in one element.
-constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges, int outputs,
-                                  bool loops_over_table) {
-  if (has_lines_with_edges && outputs > 8) return 1;
+constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_edges,
+                                  bool has_many_outputs, bool loops_over_table) {
+  if (has_lines_with_edges && has_many_outputs) return 1;
   return item_bytes > (loops_over_table ? 64 : 256) ? 1 : (has_lines_with_edges ? 8 : 4);
 }
 
