@@ -152,9 +152,14 @@ struct Tiling {
   Index last_row;  // of the piece
 };
 
+template <class Body>
+inline constexpr int least_blocks = gpu_tuning::least_resident_blocks(
+    sizeof(typename Body::Item),
+    Body::has_edges&& decltype(Body::cursors)::pattern.has_many_outputs());
+
 // A thread takes one column of `count` neighbouring lines, so that a stencil's loads are shared.
 template <int Count, int Axis, class Body>
-__global__ void __launch_bounds__(loop_threads)
+__global__ void __launch_bounds__(loop_threads, least_blocks<Body>)
     tiled_kernel(const __grid_constant__ Body body, int count,
                  const __grid_constant__ Tiling<Axis> tiling) {
   detail::await_earlier_kernels();

@@ -25,6 +25,11 @@ constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_ed
   return item_bytes > (loops_over_table ? 64 : 256) ? 1 : (has_lines_with_edges ? 8 : 4);
 }
 
+// Such a stencil would take more registers than it gains from. 0 leaves the choice to nvcc.
+constexpr int least_resident_blocks(std::size_t item_bytes, bool is_stencil_with_many_outputs) {
+  return is_stencil_with_many_outputs && item_bytes <= 160 ? 4 : 0;
+}
+
 // Where some data runs across the lines, a warp takes so few columns that it uses whole sectors of
 // that too.
 inline constexpr Index crossing_columns = 16;
