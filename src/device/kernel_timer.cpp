@@ -15,6 +15,12 @@ namespace {
 // About as many launches as the driver lets a stream hold, so the oldest is done by then.
 constexpr std::size_t most_unread = 1024;
 
+// An event delays the next kernel by a few microseconds. So for a table, a short kernel that has
+// been timed often is timed only now and then, and otherwise counts with its last time.
+constexpr Seconds most_sampled_time = std::chrono::microseconds(200);
+constexpr Index sampling_period = 11;
+constexpr std::size_t most_histories = 4096;
+
 void read_all_timers();
 
 struct Timers {
@@ -58,17 +64,33 @@ Event KernelTimer::record(Stream stream) {
   return event;
 }
 
-void KernelTimer::time(Stream stream, std::uint64_t serial, FunctionRef<void()> launch) {
+std::optional<Seconds> KernelTimer::estimate(const Kind& kind) {
+  const auto found = histories_.find(kind);
+  if (found == histories_.end()) return std::nullopt;
+  History& history = found->second;
+  if (history.timed < sampling_period || history.last_time > most_sampled_time ||
+      ++history.launches % sampling_period == 0)
+    return std::nullopt;
+  return history.last_time;
+}
+
+void KernelTimer::time(Stream stream, std::uint64_t serial, Index elements,
+                       FunctionRef<void()> launch) {
   ProfileRow* row = ProfiledCall::current_row();
   if (row == nullptr) return launch();
   std::unique_lock lock(mutex_);
+  if (const std::optional<Seconds> time = estimate({row, elements})) {
+    follows_kernel_ = false;
+    launch();
+    return profile_kernel(*row, device_.ordinal(), this, {}, *time);
+  }
   if (!has_origin_) set_origin();
   // Behind a kernel that is still running, one event does for both.
   const bool follows = follows_kernel_.exchange(true) && !unread_.empty() &&
                        !device_.reach(unread_.back().end, Waiting::No);
   Event start = follows ? nullptr : record(stream);
   launch();
-  unread_.push_back({row, serial, start, record(stream)});
+  unread_.push_back({{row, elements}, serial, start, record(stream)});
   if (unread_.size() <= most_unread || !device_.reach(unread_.front().end, Waiting::No)) return;
   const std::uint64_t oldest = unread_.front().serial;
   lock.unlock();
@@ -93,10 +115,17 @@ void KernelTimer::read_oldest() {
   auto start = last_read_time_;
   if (timed.start != nullptr) start += between(device_, last_read_, timed.start);
   const auto time = between(device_, timed.start != nullptr ? timed.start : last_read_, timed.end);
-  profile_kernel(*timed.row, device_.ordinal(), this, start, time);
+  profile_kernel(*timed.kind.row, device_.ordinal(), this, start, time);
   last_read_time_ = start + time;
   lock.lock();
   unread_.pop_front();
+  // A replay counts as one element, however often it runs.
+  if (environment().timeline_path == nullptr && timed.kind.elements > 1) {
+    if (histories_.size() == most_histories) histories_.clear();
+    History& history = histories_[timed.kind];
+    history.last_time = time;
+    ++history.timed;
+  }
   spare_.push_back(std::exchange(last_read_, timed.end));
   if (timed.start != nullptr) spare_.push_back(timed.start);
 }

@@ -85,7 +85,8 @@ void Queue::launch(Job& job, Piece& piece, Suspects& suspects, Fence& done, bool
       } else {
         // The user may have put work of their own on their stream.
         if (has_user_stream()) timer_->note_other_work();
-        timer_->time(stream_, marked_ + 1, [&] { device_.launch(job, piece); });
+        timer_->time(stream_, marked_ + 1, piece.rows.size() * row_size(job.shape),
+                     [&] { device_.launch(job, piece); });
       }
     } catch (...) {
       finish();

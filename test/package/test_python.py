@@ -20,6 +20,9 @@ class PythonSample(unittest.TestCase):
         # Isolated, so that the sample's folder does not hide the wheel.
         output = run(python, "-I", SAMPLE / "test_trine_level.py", "-v", env=env)
         print(output)
+        page = (SOURCE / "docs/python.md").read_text()
+        code, shown = re.search(r"```python\n(.*?)```\s*```output\n(.*?)```", page, re.DOTALL).groups()
+        self.assertEqual(run(python, "-I", "-c", code, env=env), shown)
         self.assertGreaterEqual(len(re.findall(r"\.\.\. ok$", output, re.MULTILINE)), 4)
 
     def test_with_an_installed_trine(self):
