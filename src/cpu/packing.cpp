@@ -5,7 +5,55 @@
 #include <trine/launch/cpu/select.hpp>
 #include <trine/launch/packing.hpp>
 
+#if TRINE_X86_TARGETS
+#include "cpu/split_words.hpp"
+#endif
+
 namespace trine::detail {
+
+#if TRINE_X86_TARGETS
+namespace {
+
+// `Word` is as large as an element. Whole vectors are read and written only while as many marked
+// elements are left, so neither goes past its end.
+template <class Word>
+TRINE_AVX2 void pack_words(const Marks& marks, const std::byte* from, std::byte* to) {
+  constexpr Index bytes = sizeof(Word);
+  constexpr Index lanes = 32 / bytes;
+  const Index count = marks.count();
+  Index position = 0;
+  Index rank = 0;
+  for (; rank + lanes <= count; position += lanes) {
+    auto mask = static_cast<unsigned>(marks.from(position)) % (1U << lanes);
+    const int kept = __builtin_popcount(mask);
+    // Each bit stands for two words.
+    if constexpr (bytes == 8)
+      mask = 3 * ((mask & 1) + 2 * (mask & 2) + 4 * (mask & 4) + 8 * (mask & 8));
+    const __m256i all =
+        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + position * bytes));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + rank * bytes),
+                        split_words(all, mask ^ 0xff));
+    rank += kept;
+  }
+  for (; rank < count; ++position) {
+    if ((marks.from(position) & 1) != 0)
+      std::memmove(to + rank++ * bytes, from + position * bytes, bytes);
+  }
+}
+
+}  // namespace
+#endif
+
+bool Marks::pack_in_vectors([[maybe_unused]] const void* from, [[maybe_unused]] void* to,
+                            [[maybe_unused]] std::size_t element_bytes) const {
+  const Index least_count = word_count_ * cpu_tuning::least_marks_for_vectors;
+  if (cpu_target() < CpuTarget::Avx2 || count_ < least_count) return false;
+#if TRINE_X86_TARGETS
+  const auto pack = element_bytes == 4 ? pack_words<std::uint32_t> : pack_words<std::uint64_t>;
+  pack(*this, static_cast<const std::byte*>(from), static_cast<std::byte*>(to));
+#endif
+  return true;
+}
 
 void Packing::add(Index first, Index count) {
   if (count == 0) return;

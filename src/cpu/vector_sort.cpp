@@ -14,6 +14,7 @@
 #include <immintrin.h>
 
 #include "cpu/sorting_network.hpp"
+#include "cpu/split_words.hpp"
 #endif
 
 namespace trine::detail {
@@ -23,18 +24,6 @@ namespace {
 
 // In each of these, `split` puts a vector's keys that are at most the pivot at `low`, and the
 // others before `high`, and moves both on. It may write a whole vector at each.
-
-// For each mask of 8 words, the words that it lacks and then those that it has, in four bits each.
-constexpr std::array<std::uint32_t, 256> split_orders = [] {
-  std::array<std::uint32_t, 256> orders{};
-  for (unsigned mask = 0; mask < orders.size(); ++mask) {
-    unsigned place = 0;
-    for (unsigned step = 0; step < 16; ++step) {
-      if ((mask >> step % 8 & 1) == step / 8) orders[mask] |= step % 8 << 4 * place++;
-    }
-  }
-  return orders;
-}();
 
 struct Avx2 {
   using Vector = __m256i;
@@ -46,9 +35,7 @@ struct Avx2 {
     constexpr Index lanes = sizeof(Vector) / sizeof(T);
     const auto above = static_cast<unsigned>(
         _mm256_movemask_ps(reinterpret_cast<__m256>(reinterpret_cast<Keys>(keys) > pivot)));
-    const Vector order = _mm256_srlv_epi32(_mm256_set1_epi32(static_cast<int>(split_orders[above])),
-                                           _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
-    const Vector both = _mm256_permutevar8x32_epi32(keys, order);
+    const Vector both = split_words(keys, above);
     _mm256_storeu_si256(reinterpret_cast<Vector*>(low), both);
     _mm256_storeu_si256(reinterpret_cast<Vector*>(high - lanes), both);
     const auto count =

@@ -131,6 +131,10 @@ TEST_MODES("erase_if keeps several Arrays in step, however the call is cut") {
       }
     }
     for (const Executor& executor : executors) {
+      Array<double> wide(std::vector<double>(keys.begin(), keys.end()));
+      Array<Cell> narrow(keys);
+      trine::erase_if(executor, Below{limit}, inout(narrow), inout(wide));
+      CHECK(std::ranges::equal(wide.read(), kept_cells[1]));
       Array<Cell> a(keys);
       Array<std::uint8_t> b(bytes[0]);
       Array<Large> c(large[0]);

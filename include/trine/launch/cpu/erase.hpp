@@ -12,11 +12,6 @@
 
 namespace trine::detail {
 
-template <class T>
-void pack_marked(const Marks& kept, const T* from, T* to) {
-  kept.visit([from, to](Index rank, Index position) { to[rank] = from[position]; });
-}
-
 // Returns how many are kept. They then start at the body's first position.
 template <class Predicate, std::size_t... Nth, class... Ts>
 Index cpu_erase(const Predicate& predicate,
@@ -25,7 +20,7 @@ Index cpu_erase(const Predicate& predicate,
   const Chunking chunking = choose_chunks(threads, all.size(), (0 + ... + sizeof(Ts)), Marks::most);
   // One array at a time, since large ones tend to fall in the same sets of the cache.
   const auto pack = [&](const Marks& kept, const Tuple<Ts*...>& to) {
-    (detail::pack_marked(kept, detail::member<Nth>(data), detail::member<Nth>(to)), ...);
+    (kept.pack(detail::member<Nth>(data), detail::member<Nth>(to)), ...);
   };
   Index end = all.first;
   detail::run_in_turns(chunking, {0, all.size()}, [&](Node chunk, Turn turn) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include <trine/core/cpu_target.hpp>
 #include <trine/launch/cpu/loop.hpp>
 #include <trine/launch/cpu/turns.hpp>
+#include <trine/launch/packing.hpp>
 
 namespace trine::detail {
 
@@ -50,7 +52,19 @@ class Marks {
     });
   }
 
+  // Copies the elements of `from` at the marked positions to `to`, which may lie before them.
+  template <class T>
+  void pack(const T* from, T* to) const {
+    if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+      if (pack_in_vectors(from + first_, to, sizeof(T))) return;
+    }
+    visit([from, to](Index rank, Index position) { to[rank] = from[position]; });
+  }
+
  private:
+  // Returns false if there are no vectors, or too few marks for them.
+  bool pack_in_vectors(const void* from, void* to, std::size_t element_bytes) const;
+
   static constexpr Index batch = cpu_tuning::filter_batch;
 
   // `flags` has room for a batch.
@@ -61,6 +75,13 @@ class Marks {
   Index word_count_ = 0;
   std::uint64_t words_[most / 64];
 };
+
+template <class Body>
+inline constexpr bool copies_own_elements = false;
+template <class T, int Rank, bool Strided, class Sequence>
+inline constexpr bool copies_own_elements<Body<
+    T, FirstValue, CursorPackOf<Sequence, ElementCursor<T, Rank, Intent::Read, Strided>>, Rank>> =
+    true;
 
 // Writes what `values` gives wherever `predicate` holds, and returns how many that is.
 template <class Predicate, class Values, class T>
@@ -75,6 +96,10 @@ Index cpu_select(const Predicate& predicate, const Values& values, T* to, int th
       before = total;
       total += marks.count();
     });
+    if constexpr (copies_own_elements<Values>) {
+      if (values.domain.is_dense())
+        return marks.pack(detail::member<0>(values.cursors.cursors).data, to + before);
+    }
     marks.visit([values, target = to + before](Index rank, Index position) {
       target[rank] = values(values.domain.locate(position));
     });

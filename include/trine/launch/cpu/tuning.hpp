@@ -97,6 +97,8 @@ inline constexpr Index least_row_task_work = 1 << 15;
 // A filter marks a chunk at a time, in batches whose flags stay in the first-level cache.
 inline constexpr Index filter_chunk = 1 << 15;
 inline constexpr Index filter_batch = 2048;
+// With this many marks in 64, moving whole vectors beats visiting each.
+inline constexpr Index least_marks_for_vectors = 12;
 
 // A histogram's task is worth its own slots only if it has several values for each.
 constexpr Index least_histogram_task(Index slots) { return 16384 + 4 * slots; }
