@@ -35,7 +35,11 @@ tests += [
     'long': true,
   },
   {'name': 'math_integer', 'sources': files('integer.cpp')},
-  {'name': 'math_random', 'sources': files('random.cpp', 'distributions.cpp')},
+  {
+    'name': 'math_random',
+    'sources': files('random.cpp', 'distributions.cpp'),
+    'nvcc_flags': ['--diag-suppress=20208'],  # the host's oracles use long double
+  },
   {'name': 'math_complex', 'sources': files('complex.cpp')},
   {'name': 'math_atomic', 'sources': files('atomic.cpp')},
   {'name': 'math_types', 'sources': files('types.cpp')},
