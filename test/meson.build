@@ -14,6 +14,17 @@
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
+
+test_kernels = have_cuda
+target_flags = []
+if get_option('runnable_tests_only')
+  card_lister = find_program('nvidia-smi', required: false)
+  test_kernels = have_cuda and card_lister.found() and run_command(card_lister, '-L', check: false).returncode() == 0
+  if host_machine.cpu_family() == 'x86_64' and cpp.get_define('__AVX512F__', args: '-march=native') == ''
+    target_flags = ['-DTRINE_CPU_TARGETS=up_to_avx2']
+  endif
+endif
+
 subdir('algorithm')
 subdir('argument')
 subdir('checks')
@@ -61,9 +72,9 @@ foreach entry : tests
     continue
   endif
 
-  flags = test_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
+  flags = test_flags + target_flags + entry.get('flags', []) + ('ranks' in entry ? mpi_flags : [])
   sources = entry.get('sources', [])
-  if have_cuda
+  if test_kernels or (have_cuda and 'cuda_sources' in entry)
     sources += entry.get('cuda_sources', [])
     if sources.length() > 0
       extra = nvcc_trine_flags + flags + entry.get('nvcc_flags', [])

@@ -18,7 +18,7 @@ routine_sources = custom_target(
 generated_flags = [compilers_include, '-w']
 optimised_routines = static_library(
   'optimised_routines',
-  have_cuda ? nvcc_compile.process(routine_sources, extra_args: nvcc_trine_flags + generated_flags) : routine_sources,
+  test_kernels ? nvcc_compile.process(routine_sources, extra_args: nvcc_trine_flags + generated_flags) : routine_sources,
   cpp_args: generated_flags,
   dependencies: trine_dep,
   link_language: 'cpp',
@@ -46,7 +46,7 @@ tests += {
   'name': 'compilers_bits',
   'sources': files('faults.cpp', 'same_bits.cpp'),
   'host_sources': files('harness.cpp'),
-  'flags': have_cuda ? [] : ['-O2'],
+  'flags': test_kernels ? [] : ['-O2'],
   'dependencies': [declare_dependency(link_whole: optimised_routines, sources: digests)],
   'env': {'REFERENCE_DIGESTS': digests.full_path()},
   'suite': 'compilers',

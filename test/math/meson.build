@@ -1,7 +1,7 @@
 # The routines take long to compile, so the two executables share them.
 math_flags = ['-I' + root / 'test']
 math_routines = files('functions.cpp')
-if have_cuda
+if test_kernels
   math_routines = nvcc_compile.process(math_routines, extra_args: nvcc_trine_flags + math_flags)
 endif
 math_routines_dep = declare_dependency(

@@ -46,7 +46,7 @@ struct Layout {
 
   // A block copy of freshly stored fields stalls, which can double a small call's time.
   TRINE_INLINE Layout(const Layout& other) { *this = other; }
-  // NOLINTNEXTLINE(cert-oop54-cpp): it only copies numbers
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it only copies numbers
   TRINE_INLINE Layout& operator=(const Layout& other) {
     offset = other.offset;
     element_bytes = other.element_bytes;

@@ -162,14 +162,20 @@ TRINE_INLINE void run_line(const Body& body, Position<Body::rank> line, Range co
         DirectLine<Body>(body, line).run(columns.size(), results))
       return;
   }
-  if constexpr (StripPlan<Body>::needs_strips && !unoptimised_build) {
+  if constexpr (!StripPlan<Body>::needs_strips || unoptimised_build) {
+    detail::run_stretches(body, line, columns, values, shift);
+  } else if constexpr (Interior) {
     // clang leaves a body in memory once edges use it, and reloads it after every store.
     constexpr bool copies =
-        TRINE_CLANG && Interior && Body::has_edges && sizeof(Body) <= cpu_tuning::most_copied_bytes;
+        TRINE_CLANG && Body::has_edges && sizeof(Body) <= cpu_tuning::most_copied_bytes;
     const std::conditional_t<copies, Body, const Body&> own = body;
     detail::run_strips(own, line, columns, values, shift);
   } else {
-    detail::run_stretches(body, line, columns, values, shift);
+    // Few lines lie on an edge, so they get one copy of the routine.
+    constexpr Index length = StripPlan<Body>::length;
+    Index& j = line.at[Body::rank - 1];
+    for (j = columns.first; j < columns.last; j += length)
+      detail::run_strip(body, line, lesser(length, columns.last - j), values, shift + j);
   }
 }
 
