@@ -33,7 +33,10 @@ class Tensor {
     extents_.fill(1);
     for (int axis = 0; axis < own_rank; ++axis) {
       extents_[rank - own_rank + axis] = array.shape_ptr()[axis];
-      strides_[rank - own_rank + axis] = array.stride_ptr()[axis];
+      // CuPy divides a negative stride by the item size as if unsigned. In bytes it is right again.
+      const auto bytes = static_cast<std::uint64_t>(array.stride_ptr()[axis]) * array.itemsize();
+      strides_[rank - own_rank + axis] =
+          static_cast<std::int64_t>(bytes) / static_cast<std::int64_t>(array.itemsize());
     }
     const nb::dlpack::dtype type = array.dtype();
     tensor_ = {const_cast<void*>(static_cast<const void*>(array.data())),

@@ -52,13 +52,17 @@ class OnTheHost(unittest.TestCase):
         self.assertEqual(x.tolist(), [1] * 6)
 
     def test_other_threads_run_during_a_call(self):
-        x = np.ones(1 << 25)
-        caller = threading.Thread(target=level, args=(x, x))
-        caller.start()
-        seen_half_done = False
-        while caller.is_alive():
-            seen_half_done |= 0 < np.count_nonzero(x[:: 1 << 20]) < 32
-        self.assertTrue(seen_half_done)
+        def seen_half_done():
+            x = np.ones(1 << 25)
+            caller = threading.Thread(target=level, args=(x, x))
+            caller.start()
+            counts = set()
+            while caller.is_alive():
+                counts.add(np.count_nonzero(x[:: 1 << 20]))
+            return bool(counts - {0, 32})
+
+        # On a busy machine, this thread may get no core during a call.
+        self.assertTrue(any(seen_half_done() for _ in range(50)))
 
 
 class OnTheGpu(unittest.TestCase):

@@ -304,7 +304,7 @@ TEST_MODES("12 threads of mixed calls all make progress in flat memory" *
     CHECK(trine::stats().device_bytes_allocated < 256 << 20);
     if (i == 5) warm_mebibytes = resident_mebibytes();
   }
-  MESSAGE(all_rounds, " rounds; ", warm_mebibytes, " MiB half way, and then ",
+  MESSAGE(all_rounds.load(), " rounds; ", warm_mebibytes, " MiB half way, and then ",
           resident_mebibytes());
   CHECK(resident_mebibytes() <= 1.1 * warm_mebibytes + 64);
   CHECK(wrong == 0);

@@ -50,7 +50,8 @@ struct ReduceStrip {
       const T tree = detail::branchless_tree<0, strip_size, T>(op, leaf, strip.count);
       node = detail::blend<T>(is_root, op(identity, tree), tree);
     } else {
-      node = detail::short_tree<strip_size, T>(op, leaf, strip.count);
+      constexpr auto spare = TRINE_DEVICE_PASS ? SpareLoads::Skipped : SpareLoads::Repeated;
+      node = detail::short_tree<strip_size, T, spare>(op, leaf, strip.count);
       if (is_root) node = op(identity, node);
     }
   }
