@@ -153,13 +153,14 @@ struct Tiling {
 };
 
 template <class Body>
-inline constexpr int least_blocks = gpu_tuning::least_resident_blocks(
-    sizeof(typename Body::Item),
-    Body::has_edges&& decltype(Body::cursors)::pattern.has_many_outputs());
+inline constexpr gpu_tuning::TileTuning tile_tuning_of =
+    gpu_tuning::tile_tuning(sizeof(typename Body::Item),
+                            Body::has_edges&& decltype(Body::cursors)::pattern.has_many_outputs());
 
 // A thread takes one column of `count` neighbouring lines, so that a stencil's loads are shared.
 template <int Count, int Axis, class Body>
-__global__ void __launch_bounds__(loop_threads, least_blocks<Body>)
+__global__ void __launch_bounds__(tile_tuning_of<Body>.threads,
+                                  tile_tuning_of<Body>.least_resident_blocks)
     tiled_kernel(const __grid_constant__ Body body, int count,
                  const __grid_constant__ Tiling<Axis> tiling) {
   detail::await_earlier_kernels();
@@ -199,9 +200,11 @@ __global__ void __launch_bounds__(loop_threads, least_blocks<Body>)
     const Range lines = intersection({line, line + count}, tiling.lines);
     if (lines.empty()) return;
     line = lines.first;
-    Position<Body::rank> later = position;
-    later.at[0] += tiling.ahead;
-    if (later.at[0] < tiling.last_row) detail::prefetch_lines<Axis>(body, later, count);
+    if constexpr (tile_tuning_of<Body>.prefetches) {
+      Position<Body::rank> later = position;
+      later.at[0] += tiling.ahead;
+      if (later.at[0] < tiling.last_row) detail::prefetch_lines<Axis>(body, later, count);
+    }
     detail::run_column<Count, Axis>(body, position, static_cast<int>(lines.size()));
   } else {
     detail::run_strided<Count>(body, position, Axis, 1, count, tiling.lines.last);
@@ -215,11 +218,13 @@ inline Index threads_for(Index wanted, Index most) {
 
 // The threads of a tile: columns first, so that loads coalesce, and then groups of lines and
 // planes. `depth` planes are kept for the last.
-inline dim3 tile_threads(Index columns, Index groups, Index planes, Index depth) {
+inline dim3 tile_threads(const gpu_tuning::TileTuning& tuning, Index columns, Index groups,
+                         Index planes, Index depth) {
   constexpr Index cuda_most_z = 64;
-  const Index x = threads_for(columns, loop_threads / greater(depth, Index{groups > 1 ? 2 : 1}));
-  const Index y = threads_for(groups, loop_threads / (x * depth));
-  const Index z = threads_for(planes, lesser(loop_threads / (x * y), cuda_most_z));
+  const Index least_groups = lesser(groups, Index{tuning.least_line_groups});
+  const Index x = threads_for(columns, tuning.threads / greater(depth, least_groups));
+  const Index y = threads_for(groups, tuning.threads / (x * depth));
+  const Index z = threads_for(planes, lesser(tuning.threads / (x * y), cuda_most_z));
   return {static_cast<unsigned>(x), static_cast<unsigned>(y), static_cast<unsigned>(z)};
 }
 
@@ -253,7 +258,7 @@ void launch_tiled(Piece& piece, const Body& body, int count) {
       detail::first_tile_line(lines.first, body.domain.interior.axes[Axis].first, count);
   const Index groups = divide_up(lines.last - start, Index{count});
   const Index wide = body.domain.crosses ? lesser(columns, gpu_tuning::crossing_columns) : columns;
-  const dim3 threads = tile_threads(wide, groups, planes.size(), depth);
+  const dim3 threads = tile_threads(tile_tuning_of<Body>, wide, groups, planes.size(), depth);
 
   const Index across = divide_up(columns, Index{threads.x});
   const Index down = divide_up(groups, Index{threads.y});

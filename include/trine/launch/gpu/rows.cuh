@@ -65,7 +65,8 @@ __device__ __forceinline__ T reduce_in_warp(const Op& op, const Leaf& leaf, int 
   constexpr int most_steps = RowTreeShape<T>::chunk_size / step_size;
   const int steps = divide_up(count, step_size);
   T kept = detail::zero_bytes<T>();
-#pragma unroll 1
+  constexpr int together = gpu_tuning::chunk_steps_together(sizeof(T));
+#pragma unroll(together)
   for (int step = 0; step < steps; ++step) {
     const int first = step * step_size;
     const T value = detail::reduce_in_team<Items, T>(op, leaf, first, count - first, lane_levels);

@@ -25,9 +25,17 @@ constexpr int elements_per_thread(std::size_t item_bytes, bool has_lines_with_ed
   return item_bytes > (loops_over_table ? 64 : 256) ? 1 : (has_lines_with_edges ? 8 : 4);
 }
 
-// Such a stencil would take more registers than it gains from. 0 leaves the choice to nvcc.
-constexpr int least_resident_blocks(std::size_t item_bytes, bool is_stencil_with_many_outputs) {
-  return is_stencil_with_many_outputs && item_bytes <= 160 ? 4 : 0;
+struct TileTuning {
+  int threads = loop_threads;
+  int least_resident_blocks = 0;  // 0 leaves the choice to nvcc
+  int least_line_groups = 2;
+  bool prefetches = true;
+};
+
+// Such a stencil shares few loads between lines, and would take more registers than it gains from.
+constexpr TileTuning tile_tuning(std::size_t item_bytes, bool is_stencil_with_many_outputs) {
+  if (!is_stencil_with_many_outputs) return {};
+  return {128, item_bytes <= 160 ? 6 : 0, 1, false};
 }
 
 // Where some data runs across the lines, a warp takes so few columns that it uses whole sectors of
@@ -82,6 +90,9 @@ inline constexpr int row_threads = 128;
 // the memory busier.
 constexpr int row_item_levels(std::size_t bytes) { return bytes <= 4 ? 3 : (bytes <= 16 ? 2 : 0); }
 inline constexpr int most_chunk_items = 4;
+
+// The steps through a chunk whose loads are in flight together.
+constexpr int chunk_steps_together(std::size_t bytes) { return bytes <= 4 ? 2 : 1; }
 
 // A chunk is this many levels of a warp's loads. More would leave one warp with too much of a row.
 inline constexpr int chunk_step_levels = 3;
