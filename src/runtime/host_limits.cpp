@@ -20,10 +20,10 @@
 namespace trine::detail {
 namespace {
 
-using Path = std::filesystem::path;
+namespace fs = std::filesystem;
 
 // Version 2 keeps both numbers in one file, and writes "max" for no quota. Version 1 writes -1.
-std::optional<int> cpus_of_group(const Path& group) {
+std::optional<int> cpus_of_group(const fs::path& group) {
   Index quota = 0;
   Index period = 0;
   if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
@@ -34,7 +34,7 @@ std::optional<int> cpus_of_group(const Path& group) {
   return static_cast<int>(divide_up(quota, period));
 }
 
-std::optional<int> threads_of_group(const Path& group) {
+std::optional<int> threads_of_group(const fs::path& group) {
   int most = 0;
   int current = 0;
   if (!(std::ifstream(group / "pids.max") >> most)) return std::nullopt;
@@ -42,8 +42,8 @@ std::optional<int> threads_of_group(const Path& group) {
   return std::max(most - current, 0);
 }
 
-std::optional<int> tightest_quota(const Path& root, const std::string& controller,
-                                  std::optional<int> (*quota_of)(const Path& group)) {
+std::optional<int> tightest_quota(const fs::path& root, const std::string& controller,
+                                  std::optional<int> (*quota_of)(const fs::path& group)) {
   std::optional<int> tightest;
   std::ifstream groups(root / "proc/self/cgroup");
   // Each line is id:controllers:path.
@@ -53,8 +53,8 @@ std::optional<int> tightest_quota(const Path& root, const std::string& controlle
     if (!controllers.empty() &&
         (',' + controllers + ',').find(',' + controller + ',') == std::string::npos)
       continue;
-    Path group = root / "sys/fs/cgroup" / controllers;
-    for (const Path& step : Path(path)) {
+    fs::path group = root / "sys/fs/cgroup" / controllers;
+    for (const fs::path& step : fs::path(path)) {
       group /= step.relative_path();
       if (const auto quota = quota_of(group))
         tightest = std::min(*quota, tightest.value_or(*quota));
@@ -120,11 +120,11 @@ std::uintptr_t lowest_stack_address() { return 1; }
 
 }  // namespace
 
-std::optional<int> cpu_quota(const Path& root) {
+std::optional<int> cpu_quota(const fs::path& root) {
   return tightest_quota(root, "cpu", cpus_of_group);
 }
 
-std::optional<int> thread_quota(const Path& root) {
+std::optional<int> thread_quota(const fs::path& root) {
   return tightest_quota(root, "pids", threads_of_group);
 }
 
