@@ -67,7 +67,7 @@ Index erase_if(Where where, const Predicate& predicate, const detail::Erased<Ts>
   if constexpr (detail::call_is_sound<Predicate, detail::Elements<Ts, 1>...>()) {
     int position = 0;
     (static_cast<void>(detail::array_in("erase_if", ++position, arrays)), ...);
-    const detail::Region* const regions[] = {&arrays.region...};
+    const detail::Region* const regions[] = {std::addressof(arrays.region)...};
     detail::check_erasable(regions);
     detail::EraseJob<Predicate, Ts...> job(predicate, arrays...);
     detail::run(where, job);

@@ -17,7 +17,8 @@ template <class Predicate, std::size_t... Nth, class... Ts>
 Index cpu_erase(const Predicate& predicate,
                 const TupleOf<std::index_sequence<Nth...>, Ts*...>& data, int threads) {
   const Range all = predicate.domain.positions;
-  const Chunking chunking = choose_chunks(threads, all.size(), (0 + ... + sizeof(Ts)), Marks::most);
+  const Chunking chunking =
+      detail::choose_chunks(threads, all.size(), (0 + ... + sizeof(Ts)), Marks::most);
   // One array at a time, since large ones tend to fall in the same sets of the cache.
   const auto pack = [&](const Marks& kept, const Tuple<Ts*...>& to) {
     (kept.pack(detail::member<Nth>(data), detail::member<Nth>(to)), ...);

@@ -91,7 +91,8 @@ __device__ __forceinline__ void run_column(const Body& body, Position<Body::rank
                                            int count) {
   const Range* interior = body.domain.interior.axes;
   const auto lines_before = [&](Index line) {
-    return static_cast<int>(lesser(greater(line - position.at[Axis], Index{0}), Index{count}));
+    return static_cast<int>(
+        detail::lesser(detail::greater(line - position.at[Axis], Index{0}), Index{count}));
   };
   const int inner_first = lines_before(interior[Axis].first);
   const int inner_last =
@@ -197,7 +198,7 @@ __global__ void __launch_bounds__(tile_tuning_of<Body>.threads,
 
   // Run its lines. A stencil first cuts them to the piece, and asks for the rows of a later tile.
   if constexpr (Body::has_edges) {
-    const Range lines = intersection({line, line + count}, tiling.lines);
+    const Range lines = detail::intersection({line, line + count}, tiling.lines);
     if (lines.empty()) return;
     line = lines.first;
     if constexpr (tile_tuning_of<Body>.prefetches) {

@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(row_sort_threads)
     if (threadIdx.x % short_row_threads == 0) {
       (row.size() <= sort.medium_size ? sort.medium : sort.tiles).add(row, sort.tile_size);
       if (row.size() > sort.tile_size)
-        atomicMax(sort.longest, static_cast<DeviceCount>(row.size()));
+        ::atomicMax(sort.longest, static_cast<DeviceCount>(row.size()));
     }
     row = {};
   }
@@ -163,14 +163,15 @@ __global__ void __launch_bounds__(row_sort_threads)
     const auto [row, start] = sort.tiles.tiles[i];
     if (row.size() <= run) continue;
     const K* from = sort.holder(row, run);
-    const auto count = static_cast<int>(lesser(row.last - start, Index{sort.tile_size}));
+    const auto count = static_cast<int>(detail::lesser(row.last - start, Index{sort.tile_size}));
 
     // Two threads find where the tile's keys start and end in each run.
     if (thread < 2) {
       const Index first = start - (start - row.first) % (2 * run);
-      const Index middle = lesser(first + run, row.last);
-      MergePart part{
-          {first, middle}, {middle, lesser(middle + run, row.last)}, {start + thread * count, 0}};
+      const Index middle = detail::lesser(first + run, row.last);
+      MergePart part{{first, middle},
+                     {middle, detail::lesser(middle + run, row.last)},
+                     {start + thread * count, 0}};
       part.seek(before, from);
       cuts[thread][0] = part.left.first;
       cuts[thread][1] = part.right.first;
@@ -227,7 +228,8 @@ void cuda_sort_rows(Piece& piece, const Compare& compare, const Rows& rows) {
   };
 
   if (medium.room > 0)
-    check_cuda(cudaMemsetAsync(counters, 0, Sort::counter_bytes, piece.stream), "sorting rows");
+    detail::check_cuda(::cudaMemsetAsync(counters, 0, Sort::counter_bytes, piece.stream),
+                       "sorting rows");
   detail::launch(piece, sort_short_rows_kernel<K, Before, Rows>,
                  divide_up(piece.rows.size(), Index{row_sort_threads / short_row_threads}),
                  row_sort_threads, 0, before, sort, rows, piece.rows);
