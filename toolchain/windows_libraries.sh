@@ -25,8 +25,8 @@ for library in libstdc++-6 libgcc_s_seh-1 libwinpthread-1; do
   cp "$($compiler -print-file-name=$library.dll)" "$prefix/bin"
 done
 
-# These two need only their headers.
-ln -sf /usr/include/{fmt,doctest} "$prefix/include"
+# These need only their headers.
+ln -sf /usr/include/{fmt,doctest,dlpack} "$prefix/include"
 cat >"$prefix/lib/pkgconfig/fmt.pc" <<END
 Name: fmt
 Description: fmt, as headers only

@@ -44,9 +44,9 @@ def portable_sources():
 def cross_flags():
     """Shows a cross compiler the dependencies' headers without the rest of /usr/include."""
     folder = new_folder()
-    probe = file_including(["tbb/version.h", "fmt/core.h", "doctest/doctest.h"])
+    probe = file_including(["tbb/version.h", "fmt/core.h", "doctest/doctest.h", "dlpack/dlpack.h"])
     used = run(CXX, *installed().host_flags(), "-M", probe).split()
-    for package in "tbb", "oneapi", "fmt", "doctest":
+    for package in "tbb", "oneapi", "fmt", "doctest", "dlpack":
         path = next(Path(name) for name in used if f"/{package}/" in name)
         (folder / package).symlink_to(next(parent for parent in path.parents if parent.name == package))
     return ["-isystem", folder, *installed().host_flags()]

@@ -79,7 +79,7 @@ constexpr int stacked_levels(std::size_t value_bytes) {
 }
 // The stack that a call needs to combine values of this size.
 constexpr std::size_t combining_stack_bytes(std::size_t value_bytes) {
-  return (value_bytes > 32 ? 4 : 2) * leaf_bytes + 24 * value_bytes;
+  return (value_bytes > 32 ? 4 : 2) * leaf_bytes + 20 * value_bytes;
 }
 
 // A scan's tile is small, so that memory works on later tiles while this one is computed. Large
