@@ -36,7 +36,7 @@ foreach sample : samples
   if 'ranks' in sample and not have_mpi
     continue
   endif
-  flags = 'ranks' in sample ? mpi_flags : []
+  flags = target_flags + ('ranks' in sample ? mpi_flags : [])
   source = files(sample['name'] + '.cpp')
   sample_programs += {
     sample['name']: executable(

@@ -14,17 +14,6 @@
 #   own_main      true if it defines main
 #   ranks         a list of MPI rank counts, with one run under mpirun for each
 tests = []
-
-test_kernels = have_cuda
-target_flags = []
-if get_option('runnable_tests_only')
-  card_lister = find_program('nvidia-smi', required: false)
-  test_kernels = have_cuda and card_lister.found() and run_command(card_lister, '-L', check: false).returncode() == 0
-  if host_machine.cpu_family() == 'x86_64' and cpp.get_define('__AVX512F__', args: '-march=native') == ''
-    target_flags = ['-DTRINE_CPU_TARGETS=up_to_avx2']
-  endif
-endif
-
 subdir('algorithm')
 subdir('argument')
 subdir('checks')
@@ -48,6 +37,7 @@ test_runner = static_library(
   'support/stand_in.cpp',
   cpp_args: test_flags,
   dependencies: [trine_dep, fmt_dep],
+  override_options: ['unity=off'],
 )
 test_main = static_library('main', 'support/main.cpp', cpp_args: test_flags)
 skip = find_program('support/skip')
@@ -89,6 +79,7 @@ foreach entry : tests
     dependencies: [trine_dep, threads_dep, cudart_dep, dependencies],
     link_with: entry.get('own_main', false) ? test_runner : [test_main, test_runner],
     link_language: 'cpp',
+    override_options: ['unity=off'],
   )
 
   args = entry.get('args', [])

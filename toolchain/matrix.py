@@ -117,6 +117,8 @@ def build_and_test(name: str, quick: bool) -> list[str]:
     setup = ["meson", "setup", str(build), str(SOURCE), "-Dwerror=true", f"-Doptimization={0 if quick else 2}"]
     setup += [f"-D{option}={'enabled' if getattr(toolchain, option) else 'disabled'}" for option in ("cuda", "mpi")]
     setup += [f"-Dgenerated_routines={36 if quick else 1008}"]
+    setup += [f"-Drunnable_tests_only={str(quick and not toolchain.cuda).lower()}"]
+    setup += [f"-Dunity={'on' if quick else 'off'}", "-Dunity_size=20"]
     setup += ["--reconfigure"] if (build / "build.ninja").exists() else []
     configured = subprocess.run(setup, env=variables, capture_output=True, text=True, check=False)
     if configured.returncode != 0:

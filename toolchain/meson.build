@@ -42,3 +42,14 @@ builds_programs = not meson.is_subproject() and (
 
 subdir('mpi')
 subdir('cuda')
+
+# What the tests and samples are compiled for. The samples always have their kernels.
+test_kernels = have_cuda
+target_flags = []
+if get_option('runnable_tests_only')
+  card_lister = find_program('nvidia-smi', required: false)
+  test_kernels = have_cuda and card_lister.found() and run_command(card_lister, '-L', check: false).returncode() == 0
+  if host_machine.cpu_family() == 'x86_64' and cpp.get_define('__AVX512F__', args: '-march=native') == ''
+    target_flags = ['-DTRINE_CPU_TARGETS=up_to_avx2']
+  endif
+endif

@@ -22,14 +22,14 @@ optimised_routines = static_library(
   cpp_args: generated_flags,
   dependencies: trine_dep,
   link_language: 'cpp',
-  override_options: ['optimization=2'],
+  override_options: ['optimization=2', 'unity=off'],
 )
 reference_routines = static_library(
   'reference_routines',
   routine_sources,
   cpp_args: generated_flags,
   dependencies: trine_dep,
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0', 'unity=off'],
 )
 reference = executable(
   'reference',
@@ -38,7 +38,7 @@ reference = executable(
   cpp_args: compilers_include,
   dependencies: trine_dep,
   link_whole: reference_routines,
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0', 'unity=off'],
 )
 digests = custom_target(output: 'digests.txt', command: reference, capture: true)
 
