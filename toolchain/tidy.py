@@ -19,7 +19,10 @@ SOURCE = Path(__file__).resolve().parents[1]
 BATCH_SIZE = 12
 INCLUDE = re.compile(r'^#include ([<"])(.+?)[>"]', re.MULTILINE)
 # What would mean something else inside a namespace, or after other headers.
-STANDS_ALONE = re.compile(r'^(#(?!include)|#include ".*\.inc"|namespace \w|template <>)|operator new', re.MULTILINE)
+STANDS_ALONE = re.compile(
+    r'^(#(?!include)|#include ".*\.inc"|namespace \w|template <>|int main\(\)|\w[^(=]* \w+::\w+\()|operator new',
+    re.MULTILINE,
+)
 LIBRARY = re.compile(r"src/(?!mpi/|.*(no_cuda|mingw))")
 
 Flags = tuple[str, ...]
@@ -53,7 +56,7 @@ def units(build: Path, further: list[Path]) -> Iterator[tuple[Path, Flags]]:
     flags_of = flags_by_file(build)
     library_flags = flags_of[SOURCE / "src/planner/run.cpp"]
     for file in further:
-        flags_of.setdefault(file, library_flags)
+        flags_of.setdefault(file, flags_of.get(SOURCE / "src/mpi/collective.cpp", library_flags))
 
     library, alone, groups = [], [], defaultdict(list)
     for file, flags in sorted(flags_of.items()):

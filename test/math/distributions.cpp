@@ -169,7 +169,7 @@ TEST_MODES("Poisson and binomial draws have their distributions") {
 
 TEST_MODES("huge counts are normal, down to their last bit") {
   for (const Index trials : {Index{1} << 40, INT64_MAX}) {
-    const Wide mean = trials / 2;
+    const Wide mean = std::floor(static_cast<Wide>(trials) / 2);
     const Draws d(mode, {.mean = static_cast<double>(mean), .trials = trials});
     CHECK(fits_law(d.events, [&](Wide k) { return normal_law((k - mean) / std::sqrt(mean)); }));
     CHECK(fits_law(d.successes,
