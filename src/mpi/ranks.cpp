@@ -19,12 +19,6 @@ std::string describe_rows(const CallSummary& call) {
   return fmt::format("{}", fmt::join(extents, " x "));
 }
 
-// The head of a packet. The largest nodes of `covered` follow it, left to right.
-struct Report {
-  Range covered{};
-  bool operator_threw = false;
-};
-
 std::int64_t digest_of(const CallSummary& summary) {
   static_assert(std::has_unique_object_representations_v<CallSummary>);
   const std::string_view bytes(reinterpret_cast<const char*>(&summary), sizeof(summary));
@@ -48,6 +42,12 @@ Error current_error() {
 // A Report and its nodes, as this rank hands them to MPI and gets them back.
 class Ranks::Packet {
  public:
+  // The head of a packet. The largest nodes of `covered` follow it, left to right.
+  struct Report {
+    Range covered{};
+    bool operator_threw = false;
+  };
+
   Packet(const char* verb, const Forest& own, const Combiner& combiner, Index total)
       : verb_(verb),
         combiner_(combiner),
