@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shlex
 import unittest
+from pathlib import Path
 
 from toolbox import (BUILD, CXX, MPI_FLAGS, NVCC, PROGRAMS, SOURCE, AppTestCase, attempt, fields, installed, main,
                      needs, needs_cuda, new_folder, repository, run, slow)
@@ -26,10 +28,16 @@ def switch(value):
     return "ON" if value else "OFF"
 
 
+def sources_in(file):
+    """The file itself, or those that it joins in one of Meson's unity builds."""
+    joined = re.findall("#include<(.*)>", file.read_text()) if re.search(r"-unity\d+$", file.stem) else [file]
+    return [Path(name).resolve() for name in joined]
+
+
 def commands(build):
-    """The words of each file's compile command."""
+    """The words of each source's compile command."""
     entries = json.loads((build / "compile_commands.json").read_text())
-    return {(build / entry["file"]).resolve(): shlex.split(entry["command"]) for entry in entries}
+    return {path: shlex.split(entry["command"]) for entry in entries for path in sources_in(build / entry["file"])}
 
 
 def check_ranks(test, build):

@@ -259,7 +259,8 @@ void launch_tiled(Piece& piece, const Body& body, int count) {
       detail::first_tile_line(lines.first, body.domain.interior.axes[Axis].first, count);
   const Index groups = divide_up(lines.last - start, Index{count});
   const Index wide = body.domain.crosses ? lesser(columns, gpu_tuning::crossing_columns) : columns;
-  const dim3 threads = tile_threads(tile_tuning_of<Body>, wide, groups, planes.size(), depth);
+  const dim3 threads =
+      detail::tile_threads(tile_tuning_of<Body>, wide, groups, planes.size(), depth);
 
   const Index across = divide_up(columns, Index{threads.x});
   const Index down = divide_up(groups, Index{threads.y});
