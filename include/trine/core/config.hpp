@@ -60,6 +60,17 @@
 #define TRINE_UNROLL
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define TRINE_SANITIZED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define TRINE_SANITIZED 1
+#endif
+#endif
+#ifndef TRINE_SANITIZED
+#define TRINE_SANITIZED 0
+#endif
+
 // Stands before a loop over axes. Unless that is unrolled early, what it indexes stays in memory.
 #define TRINE_PRAGMA(text) _Pragma(#text)
 #if TRINE_DEVICE_PASS
@@ -70,8 +81,10 @@
 #define TRINE_EACH_AXIS
 #endif
 
-// nvcc passes the pragma on, and would warn that it does not know it.
-#if TRINE_NVCC
+// The sanitizers' checks hide a loop's count from g++, which then takes minutes to look for it.
+#if TRINE_SANITIZED
+#define TRINE_GCC_UNROLL(most)
+#elif TRINE_NVCC  // It passes the pragma on, and would warn that it does not know it.
 #define TRINE_GCC_UNROLL(most)     \
   TRINE_PRAGMA(nv_diagnostic push) \
   TRINE_PRAGMA(nv_diag_suppress 1675) TRINE_PRAGMA(GCC unroll most) TRINE_PRAGMA(nv_diagnostic pop)

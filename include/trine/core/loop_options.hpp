@@ -39,6 +39,14 @@
 // g++ inlines such a function only into another one, so it stays scalar wherever it is called.
 #define TRINE_SCALAR_OPTIONS TRINE_LOOP_OPTIONS("no-tree-loop-vectorize")
 
+// Marks a function that runs the routine, and that a loop repeats many times. AddressSanitizer
+// keeps each copy scalar and makes it so large that a stencil would take minutes to compile.
+#if TRINE_SANITIZED
+#define TRINE_LOOP_STEP TRINE_NOINLINE TRINE_SCALAR_OPTIONS
+#else
+#define TRINE_LOOP_STEP TRINE_INLINE
+#endif
+
 // Begins a loop that ends with a `break`, as SafeLoops::DoWhile needs, and that g++ unrolls whole
 // only if it has `most` steps or fewer. The pragma needs a test at the start.
 #define TRINE_GCC_LOOP(most) \

@@ -19,8 +19,8 @@ namespace trine::detail {
 // A line runs along the last axis. What the body gives for a column, if anything, goes to
 // values[shift + column].
 template <class Body>
-TRINE_INLINE void run_element(const Body& body, const Position<Body::rank>& line, Index column,
-                              typename Body::Value* values, Index shift) {
+TRINE_LOOP_STEP void run_element(const Body& body, const Position<Body::rank>& line, Index column,
+                                 typename Body::Value* values, Index shift) {
   Position<Body::rank> position = line;
   position.at[Body::rank - 1] = column;
   if constexpr (std::is_void_v<typename Body::Value>) {
@@ -60,8 +60,8 @@ struct StripPlan {
 };
 
 template <class Body>
-TRINE_INLINE void run_strip(const Body& body, Position<Body::rank> position, Index count,
-                            typename Body::Value* values, Index offset) {
+TRINE_LOOP_STEP void run_strip(const Body& body, Position<Body::rank> position, Index count,
+                               typename Body::Value* values, Index offset) {
   using Plan = StripPlan<Body>;
   const Position<Body::rank> first = position;
   typename Plan::Held held;
