@@ -25,9 +25,12 @@ std::size_t bytes_for_calls(trine::Where where, std::size_t count) {
 
 }  // namespace
 
-TRINE_NOINLINE void* operator new(std::size_t bytes) {
+TRINE_NOINLINE void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   allocated_bytes += bytes;
-  void* block = std::malloc(bytes);
+  return std::malloc(bytes);
+}
+TRINE_NOINLINE void* operator new(std::size_t bytes) {
+  void* block = operator new(bytes, std::nothrow);
   return block != nullptr ? block : throw std::bad_alloc();
 }
 
