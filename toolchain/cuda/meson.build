@@ -1,6 +1,6 @@
 # The CUDA toolkit: its runtime for the library, and nvcc for the project's own programs.
 
-nvcc = find_program('nvcc', dirs: '/usr/local/cuda/bin', required: get_option('cuda'))
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
 cudart_dep = dependency('', required: false)
 cuda_root = '/usr/local/cuda'
