@@ -122,6 +122,16 @@ class Pipeline {
     return piece(units);
   }
 
+  // Fewer pieces share the room if the scratch that even the shortest needs would fill half of
+  // each.
+  [[nodiscard]] Index room_of_piece(const Shard& shard) const {
+    const Range shortest{shard.rows.first,
+                         std::min(shard.rows.first + job_.row_multiple, shard.rows.last)};
+    const Index least_room = std::max(2 * plan_.scratch_for(shortest), Index{1});
+    return shard.spare_bytes /
+           std::clamp(shard.spare_bytes / least_room, Index{1}, pieces_in_flight);
+  }
+
   void cut(ShardProgress& progress) const {
     const Range all = progress.shard.rows;
     const Index spare_bytes = progress.shard.spare_bytes;
@@ -132,12 +142,12 @@ class Pipeline {
                     : all.size();
     // Each piece uploads its halo again, which costs more than pieces that do not overlap in time.
     const Index wanted_rows = rows_per_halo_row * layout_.halo_rows(all);
+    const Index room = room_of_piece(progress.shard);
     const auto fits = [&](Range rows) {
       const Index staged = layout_.bytes(rows);
       const Index bytes = staged + plan_.scratch_for(rows);
       if (rows.size() <= wanted_rows) return bytes <= spare_bytes;
-      return rows.size() <= most_rows && staged <= most_staged &&
-             bytes <= spare_bytes / pieces_in_flight;
+      return rows.size() <= most_rows && staged <= most_staged && bytes <= room;
     };
     for (Range rest = all; !rest.empty(); rest.first = progress.cuts.back()) {
       const Range piece = longest_piece(rest, fits);

@@ -137,6 +137,18 @@ TEST_MODES("with room for its halo twice over, a stencil uploads under three tim
   }
 }
 
+TEST_MODES("a scratch that fills much of the limit does not cut a call into crumbs") {
+  const std::vector<float> x(120'000, 0.5F);
+  for (std::size_t limit = 176 << 10; limit <= 512 << 10; limit += 16 << 10) {
+    const std::uint64_t before = trine::stats().kernel_launches;
+    const Executor small = gpu_or_stand_in(mode, {.memory_limit = limit});
+    const auto counts = trine::histogram(small, trine::Bins{8192, 0, 1}, x).to_vector();
+    CAPTURE(limit);
+    CHECK(counts[4096] == 120'000);
+    CHECK(trine::stats().kernel_launches - before < 100);
+  }
+}
+
 TEST_MODES("a narrow box uploads its elements alone, and a broadcast row goes up once") {
   const Executor gpu = gpu_or_stand_in(mode);
   constexpr Index rows = 20'000;
