@@ -1,6 +1,10 @@
 // At -Ofast, where g++ calls glibc's vector math, which promises 4 ULP.
 #include "math/c_library.hpp"
 
+// Under -std=c++20 these are no built-ins, so g++ would take them to have effects, and stay scalar.
+extern "C" [[gnu::const]] float exp10f(float) noexcept;
+extern "C" [[gnu::const]] double exp10(double) noexcept;
+
 namespace math_bench {
 
 template <class T>
