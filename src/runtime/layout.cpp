@@ -57,7 +57,7 @@ StridedCopy::StridedCopy(std::byte* to_base, const Layout& to_layout, const std:
     }
     axes[rank++] = steps;
   }
-  std::ranges::stable_sort(std::span(axes).first(rank), std::greater{}, &Steps::to);
+  std::ranges::sort(std::span(axes).first(rank), std::greater{}, &Steps::to);
   int kept = 0;
   for (int axis = 0; axis < rank; ++axis) {
     Steps steps = axes[axis];

@@ -74,9 +74,9 @@ std::string json_for(const TimelineEvent& event) {
 }  // namespace
 
 std::string profile_table(std::vector<ProfileRow> rows, std::vector<Crossings> repeated) {
-  std::ranges::stable_sort(rows, std::greater{}, &ProfileRow::time);
-  std::ranges::stable_sort(repeated, std::greater{},
-                           [](const Crossings& each) { return each.bytes[0] + each.bytes[1]; });
+  std::ranges::sort(rows, std::greater{}, &ProfileRow::time);
+  std::ranges::sort(repeated, std::greater{},
+                    [](const Crossings& each) { return each.bytes[0] + each.bytes[1]; });
   repeated.resize(std::min(repeated.size(), most_hints));
   std::string table =
       fmt::format("trine: profile\n{:>9} {:>11} {:>11} {:>12} {:>8} {:>13} {:>13}  {:12}  {}\n",
