@@ -109,25 +109,25 @@ class Pipeline {
     return rows;
   }
 
-  // The longest start of `rows` that fits, by bisection. It has at least one multiple of rows.
+  // A unit is the multiple of rows at which the job may be cut.
+  [[nodiscard]] Range first_units(Range rows, Index units) const {
+    return {rows.first, std::min(rows.first + units * job_.row_multiple, rows.last)};
+  }
+
+  // The longest start of `rows` that fits, by bisection. It has at least one unit.
   template <class Fits>
   [[nodiscard]] Range longest_piece(Range rows, const Fits& fits) const {
-    const auto piece = [&](Index units) {
-      return Range{rows.first, std::min(rows.first + units * job_.row_multiple, rows.last)};
-    };
     Index units = 1;
     Index too_many = divide_up(rows.size(), job_.row_multiple) + 1;
     for (Index guess = too_many - 1; units + 1 < too_many; guess = std::midpoint(units, too_many))
-      (fits(piece(guess)) ? units : too_many) = guess;
-    return piece(units);
+      (fits(first_units(rows, guess)) ? units : too_many) = guess;
+    return first_units(rows, units);
   }
 
   // Fewer pieces share the room if the scratch that even the shortest needs would fill half of
   // each.
   [[nodiscard]] Index room_of_piece(const Shard& shard) const {
-    const Range shortest{shard.rows.first,
-                         std::min(shard.rows.first + job_.row_multiple, shard.rows.last)};
-    const Index least_room = std::max(2 * plan_.scratch_for(shortest), Index{1});
+    const Index least_room = std::max(2 * plan_.scratch_for(first_units(shard.rows, 1)), Index{1});
     return shard.spare_bytes /
            std::clamp(shard.spare_bytes / least_room, Index{1}, pieces_in_flight);
   }

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <functional>
 #include <set>
+#include <string_view>
 #include <system_error>
+#include <tuple>
 
 #include "runtime/message.hpp"
 
@@ -74,9 +75,12 @@ std::string json_for(const TimelineEvent& event) {
 }  // namespace
 
 std::string profile_table(std::vector<ProfileRow> rows, std::vector<Crossings> repeated) {
-  std::ranges::sort(rows, std::greater{}, &ProfileRow::time);
-  std::ranges::sort(repeated, std::greater{},
-                    [](const Crossings& each) { return each.bytes[0] + each.bytes[1]; });
+  std::ranges::sort(rows, {}, [](const ProfileRow& row) {
+    return std::tuple(-row.time, std::string_view(row.name), std::string_view(row.mode));
+  });
+  std::ranges::sort(repeated, {}, [](const Crossings& each) {
+    return std::tuple(-(each.bytes[0] + each.bytes[1]), std::string_view(each.array));
+  });
   repeated.resize(std::min(repeated.size(), most_hints));
   std::string table =
       fmt::format("trine: profile\n{:>9} {:>11} {:>11} {:>12} {:>8} {:>13} {:>13}  {:12}  {}\n",
