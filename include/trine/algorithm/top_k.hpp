@@ -29,10 +29,11 @@ struct PositionInChunks {
   }
 };
 
+// The outputs have the places that they have in top_k, so an error counts them as the caller does.
 struct AssignBoth {
   template <class K, class Value, class Position>
-  TRINE_HD TRINE_INLINE void operator()(const K& key, Value& value, Index i,
-                                        Position& position) const {
+  TRINE_HD TRINE_INLINE void operator()(const K& key, Value& value, Position& position,
+                                        Index i) const {
     Assign{}(key, value);
     Assign{}(i, position);
   }
@@ -130,8 +131,8 @@ void top_k(Where where, const Compare& compare, X&& x, const Values& values,
   const auto first = detail::rank_first(where, compare, x, k);
   const auto keys = trine::slice(first.keys, 0, k);
   const auto found = trine::slice(first.positions, 0, k);
-  detail::run_loop(where, "top_k", detail::AssignBoth{}, detail::input(keys), values,
-                   detail::input(found), positions);
+  detail::run_loop(where, "top_k", detail::AssignBoth{}, detail::input(keys), values, positions,
+                   detail::input(found));
 }
 
 // The largest first, and NaNs last.

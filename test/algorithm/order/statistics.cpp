@@ -142,6 +142,8 @@ TEST_MODES("order statistics refuse bad input, and write nothing") {
   CHECK_ERROR(ShapeMismatch, "top_k", trine::top_k(mode, x, first(values, 2), first(positions, 3)));
   CHECK_ERROR(InvalidArgument, "too narrow",
               trine::top_k(mode, x, first(values, 2), first(narrow, 2)));
+  CHECK_ERROR(Overlap, "argument 3",
+              trine::top_k(mode, x, first(positions, 2), out(trine::slice(positions, 1, 2))));
   CHECK_ERROR(InvalidArgument, "too narrow", trine::argsort(mode, x, out(narrow)));
   CHECK_ERROR(ShapeMismatch, "argsort", trine::argsort(mode, x, out(positions)));
   for (const double fraction : {-0.01, 1.01, double{nan_value}})
