@@ -51,9 +51,10 @@ TRINE_HD TRINE_INLINE T with_log_limits(T x, T ordinary) {
     return abs(rough) < Format<T>::infinity ? ordinary : rough;
   }
 #endif
-  const T not_positive = x == 0 ? -Format<T>::infinity : Format<T>::nan;
-  const T positive = x < Format<T>::infinity ? ordinary : x;
-  return choose(x > 0, positive, not_positive);
+  // One product takes 0 to -infinity, and keeps infinity and NaN. It is shorter than more tests.
+  using F = Format<T>;
+  const T limit = x < 0 ? F::nan : (x - F::smallest_normal) * F::infinity;
+  return to_bits(x) - 1 < to_bits(F::largest) ? ordinary : limit;
 }
 
 template <Real T>
