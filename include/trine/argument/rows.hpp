@@ -121,8 +121,10 @@ struct RaggedCursor : CursorBase {
 
   // A piece whose rows are all empty has no values, so an empty row may lie anywhere.
   [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range span) const {
-    return span.first < span.last ? placed.contains(span)
-                                  : span.first == span.last && Range{0, value_count}.contains(span);
+    if (TRINE_LIKELY(span.first <= span.last) && TRINE_LIKELY(placed.first <= span.first) &&
+        TRINE_LIKELY(span.last <= placed.last))
+      return true;
+    return span.first == span.last && Range{0, value_count}.contains(span);
   }
 
   // Reports a bad row. On the GPU it then returns a negative size.
@@ -134,8 +136,13 @@ struct RaggedCursor : CursorBase {
   }
   [[nodiscard]] Index longest() const { return placed.size(); }
 
+  // Of what checked_span returned. The host has thrown otherwise, which g++ does not work out.
+  [[nodiscard]] TRINE_HD TRINE_INLINE static bool is_sound(Range values) {
+    return !TRINE_DEVICE_PASS || values.size() >= 0;
+  }
+
   [[nodiscard]] TRINE_HD TRINE_INLINE Row view(Range values) const {
-    const Index size = greater(values.size(), Index{0});
+    const Index size = is_sound(values) ? values.size() : 0;
     return ViewAccess::make<1>(data + values.first, &size, &size, guard);
   }
 
@@ -145,7 +152,7 @@ struct RaggedCursor : CursorBase {
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Range values = checked_span(position.at[0]);
-    const Item item{view(values), values.size() >= 0};
+    const Item item{view(values), is_sound(values)};
     detail::poison_if_checked<intent>(item.row, in_place);
     return item;
   }

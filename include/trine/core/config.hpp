@@ -108,6 +108,13 @@
 #define TRINE_NOINLINE __declspec(noinline)
 #endif
 
+// A condition that nearly always holds. g++ does not apply [[likely]] to each operand of &&.
+#if defined(__GNUC__) && !TRINE_DEVICE_PASS
+#define TRINE_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
+#else
+#define TRINE_LIKELY(condition) (condition)
+#endif
+
 // TRINE_CALLS_ROUTINE marks a function that calls the user's code, which is to be inlined into it
 // at every depth. g++ 12 stops at an always_inline function, and at a clone; clang does one level.
 #if TRINE_DEVICE_PASS || !defined(__GNUC__)

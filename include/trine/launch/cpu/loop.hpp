@@ -54,8 +54,11 @@ struct StripPlan {
       cpu_tuning::vectors_slow_struct_gathers && !Body::has_edges &&
       Cursors::pattern.reads_integer_structs && Cursors::pattern.streams >= any_streams;
 
+  // A loop that may throw at any element is never vectorised.
+  static constexpr bool can_vectorise = Body::independent && !CheckingCursor<Cursors>;
+
   static constexpr bool needs_strips =
-      Body::independent && !is_faster_scalar && alias_checks > cpu_tuning::most_alias_checks &&
+      can_vectorise && !is_faster_scalar && alias_checks > cpu_tuning::most_alias_checks &&
       sizeof(Held) + length * sizeof(Value) <= cpu_tuning::most_stack_bytes;
 };
 
