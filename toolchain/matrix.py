@@ -133,6 +133,21 @@ def build_and_test(name: str, quick: bool) -> list[str]:
     return log.read_text().splitlines() if log.exists() else [outcome(f"{name} builds", False)]
 
 
+def link_with_machine_library(name: str) -> str:
+    """An installed library is seldom built by the compiler that builds the user's program."""
+    build = BUILDS / "machine"
+    program = build / f"by-{name}"
+    setup = ["meson", "setup", str(build), str(SOURCE), "-Doptimization=0", "-Dunity=on", "-Dunity_size=20"]
+    setup += ["-Dtests=false", "-Dsamples=false", "-Dcuda=disabled", "-Dmpi=disabled"]
+    link = [str(host_compiler(TOOLCHAINS[name].compiler)), "-std=c++20", "-DTRINE_ALLOW_DIFFERENT_BITS"]
+    link += [f"-I{SOURCE / 'include'}", str(SOURCE / "test/package/programs/other_compiler.cpp")]
+    link += [str(build / "src/libtrine.a"), "-ltbb", "-lfmt", "-pthread", "-o", str(program)]
+    steps = [] if (build / "build.ninja").exists() else [setup]
+    steps += [["ninja", "-C", str(build)], link, [str(program)]]
+    passed = all(subprocess.run(step, stdout=subprocess.DEVNULL, check=False).returncode == 0 for step in steps)
+    return outcome(f"{name} links with the library that the machine's compiler built", passed)
+
+
 def level_digests(level: Path, data: Path, variables: dict[str, str]) -> Iterator[str]:
     """Of the summary and the file that `level` makes, in each mode and vector target that can run."""
     targets = [("single-cpu", target) for target in ("baseline", "avx2", "avx512")]
@@ -179,6 +194,8 @@ def main() -> None:
     log = BUILDS / "testlog.json"
     log.unlink(missing_ok=True)
     lines = [line for name in names for line in build_and_test(name, options.quick)]
+    if not options.quick:
+        lines += [link_with_machine_library(name) for name in names if TOOLCHAINS[name].compiler]
     any_bits = BUILDS / "random.f32"
     any_bits.write_bytes(random.Random(1).randbytes(400_004))
     lines += [compare_levels(names, options.reference, data) for data in [any_bits, *options.data]]

@@ -6,7 +6,7 @@
 
 namespace trine::detail {
 
-template <bool Highest, Real T>
+template <bool Highest, class T>
 T extreme_of(const T* values, Index count) {
   using Order = RadixOrder<T, Highest>;
   using Rank = typename Order::Rank;

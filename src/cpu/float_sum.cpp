@@ -78,7 +78,7 @@ TRINE_AVX512 Index add_fours_avx512(const double* from, Index groups, double* to
 
 }  // namespace
 
-template <Real T>
+template <class T>
 Index add_fours(const T* from, Index groups, T* to, Locality locality) {
   const CpuTarget target = cpu_target();
   if (target == CpuTarget::Avx512) return add_fours_avx512(from, groups, to, locality);

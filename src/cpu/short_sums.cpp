@@ -53,7 +53,7 @@ TRINE_AVX2 double short_sum(const double* row, int count) {
 }  // namespace
 #endif
 
-template <Real T>
+template <class T>
 ShortSum<T> short_sum_for_target() {
 #if TRINE_X86_TARGETS
   if (cpu_target() >= CpuTarget::Avx2) return short_sum;

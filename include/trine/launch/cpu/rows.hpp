@@ -26,11 +26,11 @@ TRINE_NOINLINE T long_tree(const Op& op, const Element* values, Index count, int
   return forest.total<T>();
 }
 
-// The tree with Plus over at most 64 values, of which it loads all 64. There is none for the
-// baseline target.
+// The tree with Plus over at most 64 floats or doubles, of which it loads all 64. There is none for
+// the baseline target.
 template <class T>
 using ShortSum = T (*)(const T* row, int count);
-template <Real T>
+template <class T>
 ShortSum<T> short_sum_for_target();
 
 template <class T, class Op, class Element>

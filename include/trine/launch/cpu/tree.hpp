@@ -59,7 +59,9 @@ TRINE_INLINE Index fold_strips(const Op& op, const T* from, Index groups, T* to,
 }
 
 #if TRINE_X86_TARGETS
-template <Real T>
+// The library holds this for float and double. Such a template has no constraint, since compilers
+// disagree on whether that is part of its symbol.
+template <class T>
 Index add_fours(const T* from, Index groups, T* to, Locality locality);
 
 template <Real T>
@@ -83,7 +85,8 @@ TRINE_INLINE Index fold_fours(const Op& op, const T* from, Index count, T* to,
   return groups + 1;
 }
 
-template <bool Highest, Real T>
+// For float and double.
+template <bool Highest, class T>
 T extreme_of(const T* values, Index count);
 
 // `fold` with Plus, as the library was compiled.
