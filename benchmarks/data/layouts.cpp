@@ -18,6 +18,10 @@ struct Scale {
   TRINE_HD float operator()(float x) const { return 2 * x + 1; }
 };
 
+struct LogOfSum {
+  TRINE_HD float operator()(float x, float y) const { return trine::math::log(x + y); }
+};
+
 struct Average {
   TRINE_HD float operator()(trine::Window<float, 2> u) const {
     return 0.2F * (u(0, 0) + u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1));
@@ -85,6 +89,17 @@ void compare_layouts(Mode mode, const std::string& place, const peers::Loops& pe
         trine::wait(mode);
       },
       [&] { peer.transpose(from, to, n); });
+
+  constexpr Index points = n * n / 4;
+  const auto line = slice(x, 0, 3 * points);
+  const auto logs = slice(y, 0, 3 * points);
+  const auto dense_logs = call(LogOfSum{}, line, line, out(logs));
+  bench::compare(row("Logarithms of reversed data", "dense data", 0),
+                 call(LogOfSum{}, trine::stepped(line, {-1}), line, out(logs)), dense_logs);
+  bench::compare(row("Logarithms with a broadcast row of 3", "dense data", 0),
+                 call(LogOfSum{}, shaped(line, points, 3),
+                      trine::broadcast(slice(x, 1, 3), points, 3), out(shaped(logs, points, 3))),
+                 dense_logs);
 
   constexpr Index side = 2048;
   const auto pixels = slice(x, 0, 3 * side * side);

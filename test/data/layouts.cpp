@@ -343,6 +343,20 @@ TEST_MODES("a large transposing copy moves every element") {
   CHECK(trine::Array(trine::transposed(array)).to_vector() == expected);
 }
 
+TEST_MODES("many short lines run each element once") {
+  constexpr Index rows = 20'011;
+  for (const Index columns : {1, 2, 3, 7, 8, 11}) {
+    CAPTURE(columns);
+    const Cells shift = support::random_vector(columns, Cell{0}, ~Cell{0});
+    Cells x = support::random_vector(2 * rows * columns, Cell{0}, ~Cell{0}, 2);
+    Cells expected = x;
+    for (Index i = 0; i < std::ssize(x); ++i) expected[i] += shift[i % columns];
+    const auto all = trine::shaped(x, 2, rows, columns);
+    trine::transform(mode, trine::Plus{}, all, trine::broadcast(shift, 2, rows, columns), out(all));
+    CHECK(x == expected);
+  }
+}
+
 TEST_MODES("fields of one array are separate data") {
   const auto try_on = [](trine::Where where, auto& bodies) {
     const auto tags = trine::field(bodies, &Body::tag);

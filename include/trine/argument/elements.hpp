@@ -23,6 +23,12 @@ TRINE_HD void poison(T& object) {
   }
 }
 
+// clang vectorises a loop that steps by a plain variable only for a step of 1, and runs any other
+// step scalar. No stride reaches this bound.
+TRINE_HD TRINE_INLINE Index any_step(Index stride) {
+  return TRINE_CLANG ? lesser(stride, Index{1} << 62) : stride;
+}
+
 // The routine works on a copy of a small element, so that it reads its inputs as they were before
 // it wrote anything, in every mode.
 template <class T, int Rank, Intent intent, bool Strided = false>
@@ -70,11 +76,13 @@ struct ElementCursor : CursorBase {
   [[nodiscard]] TRINE_HD TRINE_INLINE Element* address(const AnyPosition auto& position) const {
     Index offset = 0;
     TRINE_EACH_AXIS
-    for (int axis = 0; axis < last; ++axis) offset += position.at[axis] * strides[axis];
+    for (int axis = 0; axis < last; ++axis)
+      offset += position.at[axis] * detail::any_step(strides[axis]);
     if constexpr (Strided) {
       return position.unit_strides
                  ? detail::shifted(data, offset) + position.at[last]
-                 : detail::shifted(data, offset + position.at[last] * line_stride());
+                 : detail::shifted(data,
+                                   offset + position.at[last] * detail::any_step(line_stride()));
     } else {
       if constexpr (requires { position.line_offset; }) {
         if (position.has_offset) offset = position.line_offset;

@@ -280,7 +280,8 @@ void sweep(const Body& body, Range positions, typename Body::Value* values = nul
   detail::sweep_lanes(body, positions, values);
 }
 
-// Runs `count` whole lines of one plane, a few columns of them at a time.
+// Runs `count` whole lines of one plane, a few columns of them at a time. A column that is left
+// over runs down the lines, since so short a line would fill no vector.
 template <class Body>
 TRINE_NOINLINE void run_band(const Body& body, const Position<Body::rank>& first, Index count) {
   constexpr int last_axis = Body::rank - 1;
@@ -288,17 +289,21 @@ TRINE_NOINLINE void run_band(const Body& body, const Position<Body::rank>& first
   detail::vectorised<SafeLoops::None, Body::targets>([&] {
     const std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, Body, const Body&>
         local = body;
-    const auto run_tile = [&](Index column, auto width) {
-      Position<Body::rank> line = first;
-      for (Index left = count; left > 0; --left, ++line.at[last_axis - 1]) {
-        for (Index k = 0; k < width; ++k) detail::run_element(local, line, column + k, nullptr, 0);
-      }
-    };
     const Index width = local.domain.extents[last_axis];
+    const Index end = first.at[last_axis - 1] + count;
     Index column = 0;
-    for (; width - column >= columns; column += columns)
-      run_tile(column, std::integral_constant<Index, columns>{});
-    run_tile(column, width - column);
+    for (; width - column >= columns; column += columns) {
+      for (auto line = first; line.at[last_axis - 1] < end; ++line.at[last_axis - 1]) {
+        for (Index k = 0; k < columns; ++k)
+          detail::run_element(local, line, column + k, nullptr, 0);
+      }
+    }
+    for (; column < width; ++column) {
+      auto line = first;
+      do {
+        detail::run_element(local, line, column, nullptr, 0);
+      } while (++line.at[last_axis - 1] < end);
+    }
   });
 }
 
@@ -324,12 +329,21 @@ void sweep_in_tiles(const Body& body, Range positions) {
   }
 }
 
+// Whether some data runs across the lines, or they are too short for a loop each.
+template <int Rank>
+bool suits_tiles(const Domain<Rank>& domain) {
+  const Index width = domain.extents[Rank - 1];
+  const bool is_narrow = domain.line_axis == Rank - 1 && width < cpu_tuning::tile_columns;
+  return (domain.crosses || is_narrow) &&
+         width * domain.extents[Rank - 2] >= cpu_tuning::least_tiled_plane;
+}
+
 template <class Body>
 void cpu_for_each(const Body& body, int threads) {
   detail::run_ranges(threads, body.domain.positions, [&](Range positions) {
     if constexpr (Body::strided && Body::rank > 1 && !Body::has_edges &&
                   !takes_lanes<decltype(Body::routine)>) {
-      if (body.domain.crosses) return detail::sweep_in_tiles(body, positions);
+      if (detail::suits_tiles(body.domain)) return detail::sweep_in_tiles(body, positions);
     }
     detail::sweep(body, positions);
   });
