@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include <trine/core/float_environment.hpp>
+#include <trine/core/function_ref.hpp>
 #include <trine/launch/rank_binning.hpp>
 
 #include "runtime/message.hpp"
@@ -17,6 +18,8 @@ namespace {
 // infinities.
 constexpr int most_digit_bits = 12;
 constexpr int most_bin_bits = 13;
+// Up to here a sort takes less time than clearing and reading the counters.
+constexpr Index most_sorted = 8192;
 
 // What is known of the number at one position of the sorted data.
 struct Sought {
@@ -73,6 +76,30 @@ double interpolate(double low, double high, double share) {
   return share < 0.5 ? low + gap * share : high - gap * (1 - share);
 }
 
+// Where each fraction lies among `count` sorted numbers.
+std::vector<double> places_of(std::span<const double> fractions, Index count) {
+  if (count == 0) {
+    fail(ErrorCode::InvalidArgument,
+         "quantiles: there are no numbers to take a quantile of; NaNs do not count");
+  }
+  std::vector<double> places;
+  for (const double fraction : fractions)
+    places.push_back(static_cast<double>(count - 1) * fraction);
+  return places;
+}
+
+std::vector<double> interpolate_each(const std::vector<double>& places,
+                                     FunctionRef<double(Index)> sorted_at) {
+  // A zero's sign is not selected, so it is dropped from a sorted one too.
+  const auto value_at = [&](double place) { return sorted_at(static_cast<Index>(place)) + 0.0; };
+  std::vector<double> results;
+  for (const double place : places) {
+    results.push_back(interpolate(value_at(std::floor(place)), value_at(std::ceil(place)),
+                                  place - std::floor(place)));
+  }
+  return results;
+}
+
 }  // namespace
 
 void check_fractions(std::span<const double> fractions, Index result_count) {
@@ -89,37 +116,31 @@ void check_fractions(std::span<const double> fractions, Index result_count) {
 std::vector<double> quantiles_of(OrderedNumbers& numbers, int rank_bits, bool has_nans,
                                  std::span<const double> fractions) {
   const DefaultFloatEnvironment defaults;
+  if (numbers.size() <= most_sorted) {
+    std::vector<Index> all(static_cast<std::size_t>(numbers.size()));
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<double> sorted = numbers.sorted_at(all);
+    std::erase_if(sorted, [](double value) { return std::isnan(value); });
+    return interpolate_each(places_of(fractions, std::ssize(sorted)),
+                            [&](Index position) { return sorted[position]; });
+  }
   const RankCells all_ranks = next_cells({{0, 0}}, rank_bits);
   const std::vector<std::int64_t> counts = numbers.count(all_ranks);
-  const Index count = std::accumulate(counts.begin(), counts.end() - (has_nans ? 1 : 0), Index{0});
-  if (count == 0) {
-    fail(ErrorCode::InvalidArgument,
-         "quantiles: there are no numbers to take a quantile of; NaNs do not count");
-  }
-  if (fractions.empty()) return {};
+  const std::vector<double> places = places_of(
+      fractions, std::accumulate(counts.begin(), counts.end() - (has_nans ? 1 : 0), Index{0}));
+  if (places.empty()) return {};
 
-  const auto place_of = [&](double fraction) { return static_cast<double>(count - 1) * fraction; };
   std::vector<Index> positions;
-  for (const double fraction : fractions) {
-    positions.push_back(static_cast<Index>(std::floor(place_of(fraction))));
-    positions.push_back(static_cast<Index>(std::ceil(place_of(fraction))));
+  for (const double place : places) {
+    positions.push_back(static_cast<Index>(std::floor(place)));
+    positions.push_back(static_cast<Index>(std::ceil(place)));
   }
   std::ranges::sort(positions);
   positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
   const std::vector<double> values = select(numbers, all_ranks, counts, positions);
-
-  // A zero's sign is not selected, so it is dropped from a sorted one too.
-  const auto value_at = [&](double place) {
-    const auto found = std::ranges::lower_bound(positions, static_cast<Index>(place));
-    return values[found - positions.begin()] + 0.0;
-  };
-  std::vector<double> results;
-  for (const double fraction : fractions) {
-    const double place = place_of(fraction);
-    results.push_back(interpolate(value_at(std::floor(place)), value_at(std::ceil(place)),
-                                  place - std::floor(place)));
-  }
-  return results;
+  return interpolate_each(places, [&](Index position) {
+    return values[std::ranges::lower_bound(positions, position) - positions.begin()];
+  });
 }
 
 }  // namespace trine::detail

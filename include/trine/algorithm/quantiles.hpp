@@ -26,6 +26,8 @@ class NumbersIn final : public OrderedNumbers {
 
   NumbersIn(Where where, const Region& line) : where_(where), numbers_{line} {}
 
+  [[nodiscard]] Index size() const override { return numbers_.size(); }
+
   std::vector<std::int64_t> count(const RankCells& cells) override {
     const RankBinning<Value> binning(cells);
     std::vector<std::int64_t> counts(static_cast<std::size_t>(binning.bin_count()));

@@ -29,6 +29,17 @@ struct PositionInChunks {
   }
 };
 
+struct FirstOfChunk {
+  template <class Compare, class Chunk, class K>
+  TRINE_HD TRINE_CALLS_ROUTINE void operator()(const Compare& compare, const Chunk& chunk,
+                                               K& first) const {
+    first = chunk[0];
+    for (Index i = 1; i < chunk.size(); ++i) {
+      if (compare(chunk[i], first)) first = chunk[i];
+    }
+  }
+};
+
 // The outputs have the places that they have in top_k, so an error counts them as the caller does.
 struct AssignBoth {
   template <class K, class Value, class Position>
@@ -58,23 +69,36 @@ void gather_few(Where where, Positions& positions, const Part<const T, 1>& sourc
   }
 }
 
-// The ascending positions among which the first k lie.
+// Gives each chunk a key that none of its own comes before, and that one of them equals.
+template <class Order, class K>
+void find_firsts(Where where, const Order& order, const Rows<const K, 2>& chunks,
+                 Array<K>& firsts) {
+  detail::run_loop(where, "top_k", detail::adapt(FirstOfChunk{}, order), chunks,
+                   trine::out(firsts));
+}
+
 template <class K, bool Descending>
-Array<Index> candidates_in_chunks(Where where, RadixOrder<K, Descending> /*order*/,
-                                  const Part<const K, 1>& x, Index k, int level) {
+void find_firsts(Where where, const RadixOrder<K, Descending>& /*order*/,
+                 const Rows<const K, 2>& chunks, Array<K>& firsts) {
   using Limits = std::numeric_limits<Computed<K>>;
+  const Computed<K> last =
+      Floating<K> ? Limits::quiet_NaN() : (Descending ? Limits::lowest() : (Limits::max)());
+  trine::reduce_rows(where, std::conditional_t<Descending, Max, Min>{}, last, chunks,
+                     trine::out(firsts));
+}
+
+// The ascending positions among which the first k lie.
+template <class Compare, class K>
+Array<Index> candidates_in_chunks(Where where, const Compare& compare, const Part<const K, 1>& x,
+                                  Index k, int level) {
   const Index length = Index{1} << level;
   const Index chunk_count = x.size() >> level;
   const auto chunks = trine::shaped(trine::slice(x, 0, chunk_count * length), chunk_count, length);
-  const Computed<K> last =
-      Floating<K> ? Limits::quiet_NaN() : (Descending ? Limits::lowest() : (Limits::max)());
   Array<K> firsts(chunk_count);
   Array<Index> order(chunk_count);
-  trine::reduce_rows(where, std::conditional_t<Descending, Max, Min>{}, last, trine::rows(chunks),
-                     trine::out(firsts));
+  detail::find_firsts(where, detail::order_for<K>(compare), trine::rows(chunks), firsts);
   trine::iota(where, trine::out(order));
-  trine::sort_by_key(where, std::conditional_t<Descending, Greater, Less>{}, trine::inout(firsts),
-                     trine::inout(order));
+  trine::sort_by_key(where, compare, trine::inout(firsts), trine::inout(order));
   const auto chosen = trine::slice(order, 0, k);
   trine::sort(where, trine::inout(chosen));
   Array<Index> positions(k * length + x.size() % length);
@@ -95,15 +119,11 @@ Ranking<K> rank_first(Where where, const Compare& compare, X& x, Index k) {
   Array<K> room;
   const Part<const K, 1> all{detail::dense(where, detail::read_only_part(x), room)};
   Ranking<K> result;
-  const auto& order = detail::order_for<K>(compare);
-  if constexpr (is_radix_order<std::remove_cvref_t<decltype(order)>>) {
-    if (const int level = detail::top_k_chunk_level(all.size(), k); level > 0) {
-      result.positions = detail::candidates_in_chunks(where, order, all, k, level);
-      result.keys = Array<K>(result.positions.size());
-      detail::gather_few(where, result.positions, all, trine::out(result.keys));
-    }
-  }
-  if (result.keys.size() == 0) {
+  if (const int level = detail::top_k_chunk_level(all.size(), k); level > 0) {
+    result.positions = detail::candidates_in_chunks(where, compare, all, k, level);
+    result.keys = Array<K>(result.positions.size());
+    detail::gather_few(where, result.positions, all, trine::out(result.keys));
+  } else {
     result.keys = detail::copy_of(where, all);
     result.positions = Array<Index>(all.size());
     trine::iota(where, trine::out(result.positions));
@@ -123,6 +143,7 @@ template <class Compare, detail::Data X, detail::Output Values, detail::Output P
 void top_k(Where where, const Compare& compare, X&& x, const Values& values,
            const Positions& positions) {
   static_assert(Values::rank == 1, "Trine: the values of top_k have rank 1");
+  detail::require_comparison<Compare, detail::ValueOf<X>>();
   const Index k = values.region.size();
   const Index count = detail::as_part(x).size();
   detail::check_top_k(k, count);

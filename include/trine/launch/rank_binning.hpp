@@ -78,10 +78,12 @@ class RankBinning {
 // What `quantiles` asks of its data.
 class OrderedNumbers {
  public:
+  // NaNs included.
+  [[nodiscard]] virtual Index size() const = 0;
   // How many numbers lie in each bin. NaNs have the last rank of all.
   virtual std::vector<std::int64_t> count(const RankCells& cells) = 0;
   [[nodiscard]] virtual double value_of(std::uint64_t rank) const = 0;
-  // The numbers that a sort puts at these positions, for when there are too many to select.
+  // The numbers that a sort puts at these positions, for when selecting would take longer.
   virtual std::vector<double> sorted_at(const std::vector<Index>& positions) = 0;
 
  protected:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "algorithm/order/numbers.hpp"
+#include "support/routines.hpp"
 
 using trine::Array;
 using trine::Index;
@@ -34,6 +35,15 @@ void check_top(trine::Where where, const X& data, const std::vector<T>& x,
   CHECK(std::ranges::equal(values, positions,
                            [&](T value, Index i) { return support::same_bits(value, x[i]); }));
 }
+
+struct Entry {
+  int score;
+  int name;
+};
+
+struct HigherScore {
+  TRINE_HD bool operator()(const Entry& a, const Entry& b) const { return a.score > b.score; }
+};
 
 template <class T>
 void check_quantiles(trine::Where where, const std::vector<T>& x,
@@ -108,6 +118,25 @@ TEST_MODES("top_k takes another order and any layout, and can be recorded") {
   CHECK(values.read()[19] == by_columns[expected[19]]);
 }
 
+TEST_MODES("top_k selects by a comparison of the user's, without a copy of the data") {
+  const auto scores = support::random_vector(200'003, 0, 30'000);
+  std::vector<Entry> entries;
+  for (const int score : scores) entries.push_back({score, static_cast<int>(entries.size())});
+  auto expected = stable_order(scores, order::descending);
+  expected.resize(50);
+  std::vector<Entry> best(expected.size());
+  std::vector<Index> positions(expected.size());
+  for (const trine::Executor& executor : order::executors(mode)) {
+    trine::top_k(executor, HigherScore{}, entries, out(best), out(positions));
+    CHECK(positions == expected);
+    CHECK(std::ranges::equal(best, expected, {}, &Entry::name));
+  }
+  const machine::Traffic traffic;
+  trine::top_k(support::gpu_or_stand_in(mode, {.memory_limit = 1 << 19}), HigherScore{}, entries,
+               out(best), out(positions));
+  CHECK(traffic.up() < 3 * entries.size() * sizeof(Entry) / 2);
+}
+
 TEST_MODES("quantiles are NumPy's") {
   std::vector<double> y(5);
   trine::quantiles(mode, std::vector<float>{7, nan_value, 1, 4, 10}, {0, 0.25, 0.5, 0.9, 1},
@@ -126,8 +155,10 @@ TEST_MODES("quantiles agree with a sort, for few fractions and for many") {
     for (const trine::Executor& executor : order::executors(mode))
       check_quantiles(executor, floats, fractions);
     check_quantiles(mode, support::random_vector(30'000, -1e300, 1e300), fractions);
-    check_quantiles(mode, support::random_vector<std::int16_t>(5'001, -32768, 32767), fractions);
-    check_quantiles(mode, std::vector<float>(1000, 2.5F), fractions);
+    check_quantiles(mode, support::random_vector<std::int16_t>(9'001, -32768, 32767), fractions);
+    check_quantiles(mode, std::vector<float>(9000, 2.5F), fractions);
+    for (const Index few : {200, 8192, 8193})
+      check_quantiles(mode, order::hard_floats(few, 5), fractions);
   }
 }
 
@@ -149,7 +180,8 @@ TEST_MODES("order statistics refuse bad input, and write nothing") {
   for (const double fraction : {-0.01, 1.01, double{nan_value}})
     CHECK_ERROR(InvalidArgument, "outside [0, 1]", trine::quantiles(mode, x, {fraction}, out(y)));
   CHECK_ERROR(ShapeMismatch, "2 fractions", trine::quantiles(mode, x, {0, 1}, out(y)));
-  for (const std::vector<float>& none : {std::vector<float>(), std::vector<float>(9, nan_value)})
+  for (const std::vector<float>& none : {std::vector<float>(), std::vector<float>(9, nan_value),
+                                         std::vector<float>(9000, nan_value)})
     CHECK_ERROR(InvalidArgument, "no numbers", trine::quantiles(mode, none, {0.5}, out(y)));
   CHECK((values[0] == 7 && positions[0] == 7 && narrow[0] == 7 && y[0] == 7));
   trine::argsort(mode, trine::slice(x, 0, 256), first(narrow, 256));
