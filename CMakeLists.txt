@@ -50,6 +50,10 @@ list(JOIN float_flags "," joined_float_flags)
 set(nvcc_flags ${marker_flags} ${device_flags} -Xcompiler=${joined_float_flags})
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# The headers call most of the library, so the parent's hidden visibility must not apply to it.
+if(BUILD_SHARED_LIBS AND NOT WIN32)
+  add_compile_options(-fvisibility=default)
+endif()
 add_library(trine ${trine_sources})
 add_library(trine::trine ALIAS trine)
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -67,7 +67,7 @@ class Sources(AppTestCase):
     @needs_cuda
     @slow
     def test_fetched_with_cuda_as_a_shared_library(self):
-        build = self.fetch_and_run(True, "-DBUILD_SHARED_LIBS=ON")
+        build = self.fetch_and_run(True, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_CXX_VISIBILITY_PRESET=hidden")
         self.assertTrue(any(build.rglob("libtrine.so")))
 
     @needs_mpi

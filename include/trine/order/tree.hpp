@@ -71,8 +71,8 @@ class Forest {
             }};
   }
 
-  Forest(std::size_t value_bytes, const void* op, Combine combine)
-      : value_bytes_(value_bytes), op_(op), combine_(combine) {}
+  Forest(std::size_t value_bytes, const void* op, Combine step)
+      : value_bytes_(value_bytes), op_(op), combine_(step) {}
 
   void add(Node node, const void* value);
 
