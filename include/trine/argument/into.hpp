@@ -14,6 +14,7 @@ template <class T>
 struct OutcomeCursor : CursorBase {
   static constexpr int arity = 0;
   static constexpr bool uniform = true;
+  static constexpr bool is_constant = true;
 };
 
 // Receives the result of a whole call; see Job::conclude.

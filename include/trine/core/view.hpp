@@ -77,8 +77,9 @@ class View : private detail::DebugGuard {
     Index offset = 0;
     TRINE_EACH_AXIS
     for (int axis = 0; axis < Rank; ++axis) {
-      if (!guard().admits(at[axis], extents_[axis])) return detail::stray<T>();
-      offset += at[axis] * stride(axis);
+      if (detail::checked_build && !guard().admits(at[axis], extents_[axis]))
+        return detail::stray<T>();
+      offset += axis + 1 < Rank ? at[axis] * strides_[axis] : at[axis];
     }
     return data_[offset];
   }
@@ -87,8 +88,9 @@ class View : private detail::DebugGuard {
   template <std::integral Position>
   TRINE_HD TRINE_INLINE T& operator[](Position position) const {
     const auto i = static_cast<Index>(position);
-    if (!guard().admits(i, size())) return detail::stray<T>();
-    if (contiguous()) return data_[i];
+    // The constants come first, so that a build at -O0 drops the calls.
+    if (detail::checked_build && !guard().admits(i, size())) return detail::stray<T>();
+    if (Rank == 1 || contiguous()) return data_[i];
     Index rest = i;
     Index offset = 0;
     TRINE_EACH_AXIS
@@ -115,9 +117,9 @@ class View : private detail::DebugGuard {
   [[nodiscard]] TRINE_HD constexpr T* data() const { return data_; }
   [[nodiscard]] TRINE_HD constexpr Index extent(int axis) const { return extents_[axis]; }
   [[nodiscard]] TRINE_HD constexpr Index size() const {
-    Index product = 1;
+    Index product = extents_[0];
     TRINE_EACH_AXIS
-    for (int axis = 0; axis < Rank; ++axis) product *= extents_[axis];
+    for (int axis = 1; axis < Rank; ++axis) product *= extents_[axis];
     return product;
   }
 
