@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 #include <trine/argument/argument.hpp>
 #include <trine/core/edge.hpp>
@@ -121,16 +122,8 @@ class Window {
     requires(sizeof...(Offsets) == Rank)
   TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
     const Index offsets[] = {static_cast<Index>(given)...};
-    if constexpr (detail::unoptimised_build && !detail::checked_build && Rank <= 3) {
-      if (centre_.interior) {  // the same address, with no loops
-        const auto& all = *source_;
-        Index offset = all.origin[Rank - 1] + centre_.at[Rank - 1] + offsets[Rank - 1];
-        if constexpr (Rank > 1)
-          offset += (all.origin[0] + centre_.at[0] + offsets[0]) * all.strides[0];
-        if constexpr (Rank > 2)
-          offset += (all.origin[1] + centre_.at[1] + offsets[1]) * all.strides[1];
-        return all.data[offset];
-      }
+    if constexpr (!TRINE_DEVICE_PASS && !detail::checked_build) {
+      if (centre_.interior) return read_interior(offsets, std::make_integer_sequence<int, Rank>{});
     }
     Index at[Rank];
     TRINE_EACH_AXIS
@@ -154,6 +147,15 @@ class Window {
   TRINE_HD TRINE_INLINE Window(const detail::Neighbourhood<T, Rank>& source,
                                const detail::Position<Rank>& centre)
       : source_(std::addressof(source)), centre_(centre) {}
+
+  // With no loop over the axes, which is slow at -O0, and which clang 20 unrolls too late to
+  // vectorise the loop around it. On the GPU this form takes more registers.
+  template <int... Axis>
+  [[nodiscard]] TRINE_HD TRINE_INLINE T
+  read_interior(const Index (&offsets)[Rank], std::integer_sequence<int, Axis...> /*axes*/) const {
+    return source_->data[(... + ((source_->origin[Axis] + centre_.at[Axis] + offsets[Axis]) *
+                                 (Axis + 1 < Rank ? source_->strides[Axis] : 1)))];
+  }
 
   const detail::Neighbourhood<T, Rank>* source_;
   detail::Position<Rank> centre_;

@@ -121,28 +121,26 @@ struct RaggedCursor : CursorBase {
 
   // A piece whose rows are all empty has no values, so an empty row may lie anywhere.
   [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range span) const {
-    if (TRINE_LIKELY(span.first <= span.last) && TRINE_LIKELY(placed.first <= span.first) &&
-        TRINE_LIKELY(span.last <= placed.last))
-      return true;
-    return span.first == span.last && Range{0, value_count}.contains(span);
+    return span.first < span.last ? placed.contains(span)
+                                  : span.first == span.last && Range{0, value_count}.contains(span);
   }
 
   // Reports a bad row. On the GPU it then returns a negative size.
   [[nodiscard]] TRINE_HD TRINE_INLINE Range checked_span(Index row) const {
     const Range result = span(row);
+    // Without these hints g++ takes the routine for cold code, and spills in its loops.
+    if (!TRINE_DEVICE_PASS && TRINE_LIKELY(result.first <= result.last) &&
+        TRINE_LIKELY(placed.first <= result.first) && TRINE_LIKELY(result.last <= placed.last))
+      return result;
     if (holds(result)) return result;
     offsets_guard.report(FaultKind::Offsets, row, value_count);
     return {0, -1};
   }
   [[nodiscard]] Index longest() const { return placed.size(); }
 
-  // Of what checked_span returned. The host has thrown otherwise, which g++ does not work out.
-  [[nodiscard]] TRINE_HD TRINE_INLINE static bool is_sound(Range values) {
-    return !TRINE_DEVICE_PASS || values.size() >= 0;
-  }
-
+  // Only the GPU goes on after a bad row, which g++ does not work out.
   [[nodiscard]] TRINE_HD TRINE_INLINE Row view(Range values) const {
-    const Index size = is_sound(values) ? values.size() : 0;
+    const Index size = TRINE_DEVICE_PASS ? greater(values.size(), Index{0}) : values.size();
     return ViewAccess::make<1>(data + values.first, &size, &size, guard);
   }
 
@@ -152,7 +150,7 @@ struct RaggedCursor : CursorBase {
 
   [[nodiscard]] TRINE_HD TRINE_INLINE Item load(const AnyPosition auto& position) const {
     const Range values = checked_span(position.at[0]);
-    const Item item{view(values), is_sound(values)};
+    const Item item{view(values), !TRINE_DEVICE_PASS || values.size() >= 0};
     detail::poison_if_checked<intent>(item.row, in_place);
     return item;
   }
