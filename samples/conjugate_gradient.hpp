@@ -55,9 +55,10 @@ inline Matrix laplacian(Index side) {
   return {Array(values, "values"), Array(columns, "columns"), Array(offsets, "offsets")};
 }
 
-// Both are 0 once the solution is exact.
+// Both are 0 once the solution is exact. A read under the condition would keep clang's loop scalar.
 TRINE_HD inline double ratio(View<const double> above, View<const double> below) {
-  return below[0] == 0 ? 0 : above[0] / below[0];
+  const double dividend = above[0];
+  return below[0] == 0 ? 0 : dividend / below[0];
 }
 
 // q = A p. Returns a term of p . q.

@@ -53,8 +53,8 @@ struct Fluid {
 };
 
 template <int... Q>
-TRINE_HD Fluid fluid_of(const float (&f)[velocity_count],
-                        std::integer_sequence<int, Q...> /*all*/) {
+TRINE_HD TRINE_INLINE Fluid fluid_of(const float (&f)[velocity_count],
+                                     std::integer_sequence<int, Q...> /*all*/) {
   const float density = (... + f[Q]);
   const float volume = 1 / density;
   return {density, volume * (... + times<Direction<Q>::z>(f[Q])),
@@ -74,8 +74,8 @@ struct StreamAndCollide {
   }
 
   template <int... Q, class... Floats>
-  TRINE_HD void step(const trine::Window<float, 4>& old, std::integer_sequence<int, Q...> all,
-                     Floats&... next) const {
+  TRINE_HD TRINE_INLINE void step(const trine::Window<float, 4>& old,
+                                  std::integer_sequence<int, Q...> all, Floats&... next) const {
     const float f[] = {old(-Direction<Q>::z, Q - middle, -Direction<Q>::y, -Direction<Q>::x)...};
     const Fluid fluid = fluid_of(f, all);
     (void(next = f[Q] + rate * (fluid.equilibrium<Q>() - f[Q])), ...);
