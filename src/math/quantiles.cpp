@@ -117,9 +117,7 @@ std::vector<double> quantiles_of(OrderedNumbers& numbers, int rank_bits, bool ha
                                  std::span<const double> fractions) {
   const DefaultFloatEnvironment defaults;
   if (numbers.size() <= most_sorted) {
-    std::vector<Index> all(static_cast<std::size_t>(numbers.size()));
-    std::iota(all.begin(), all.end(), 0);
-    std::vector<double> sorted = numbers.sorted_at(all);
+    std::vector<double> sorted = numbers.sorted();
     std::erase_if(sorted, [](double value) { return std::isnan(value); });
     return interpolate_each(places_of(fractions, std::ssize(sorted)),
                             [&](Index position) { return sorted[position]; });

@@ -43,15 +43,27 @@ class NumbersIn final : public OrderedNumbers {
         __builtin_bit_cast(Value, Order::decode(static_cast<typename Order::Rank>(rank))));
   }
 
+  std::vector<double> sorted() override {
+    const Array<T> sorted = sorted_copy();
+    std::vector<double> values(static_cast<std::size_t>(size()));
+    trine::copy(Mode::SingleCpu, sorted, trine::out(values));
+    return values;
+  }
+
   std::vector<double> sorted_at(const std::vector<Index>& positions) override {
-    Array<T> sorted = detail::copy_of(where_, numbers_);
-    trine::sort(where_, trine::inout(sorted));
+    const Array<T> sorted = sorted_copy();
     std::vector<double> values(positions.size());
     detail::gather_few(where_, positions, detail::read_only_part(sorted), trine::out(values));
     return values;
   }
 
  private:
+  Array<T> sorted_copy() {
+    Array<T> copy = detail::copy_of(where_, numbers_);
+    trine::sort(where_, trine::inout(copy));
+    return copy;
+  }
+
   Where where_;
   Part<const T, 1> numbers_;
 };

@@ -109,7 +109,7 @@
 #endif
 
 // A condition that nearly always holds. g++ does not apply [[likely]] to each operand of &&.
-#if defined(__GNUC__) && !TRINE_DEVICE_PASS
+#if defined(__GNUC__)
 #define TRINE_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
 #else
 #define TRINE_LIKELY(condition) (condition)

@@ -79,7 +79,7 @@ class View : private detail::DebugGuard {
     for (int axis = 0; axis < Rank; ++axis) {
       if (detail::checked_build && !guard().admits(at[axis], extents_[axis]))
         return detail::stray<T>();
-      offset += axis + 1 < Rank ? at[axis] * strides_[axis] : at[axis];
+      offset += at[axis] * stride(axis);
     }
     return data_[offset];
   }

@@ -83,7 +83,8 @@ class OrderedNumbers {
   // How many numbers lie in each bin. NaNs have the last rank of all.
   virtual std::vector<std::int64_t> count(const RankCells& cells) = 0;
   [[nodiscard]] virtual double value_of(std::uint64_t rank) const = 0;
-  // The numbers that a sort puts at these positions, for when selecting would take longer.
+  // For when selecting would take longer: all the numbers in order, or those at some positions.
+  virtual std::vector<double> sorted() = 0;
   virtual std::vector<double> sorted_at(const std::vector<Index>& positions) = 0;
 
  protected:
