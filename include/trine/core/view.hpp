@@ -117,9 +117,9 @@ class View : private detail::DebugGuard {
   [[nodiscard]] TRINE_HD constexpr T* data() const { return data_; }
   [[nodiscard]] TRINE_HD constexpr Index extent(int axis) const { return extents_[axis]; }
   [[nodiscard]] TRINE_HD constexpr Index size() const {
-    Index product = extents_[0];
+    Index product = 1;
     TRINE_EACH_AXIS
-    for (int axis = 1; axis < Rank; ++axis) product *= extents_[axis];
+    for (int axis = 0; axis < Rank; ++axis) product *= extents_[axis];
     return product;
   }
 
