@@ -40,7 +40,7 @@ constexpr TileTuning tile_tuning(std::size_t item_bytes, bool is_stencil_with_ma
 
 // Where some data runs across the lines, a warp takes so few columns that it uses whole sectors of
 // that too.
-inline constexpr Index crossing_columns = 16;
+inline constexpr Index crossing_columns = 8;
 
 // A stencil on a volume is bound by its set-up and by the cache. So a block takes several planes,
 // and in a call of this size a thread takes twice the lines.
