@@ -121,17 +121,16 @@ struct RaggedCursor : CursorBase {
 
   // A piece whose rows are all empty has no values, so an empty row may lie anywhere.
   [[nodiscard]] TRINE_HD TRINE_INLINE bool holds(Range span) const {
-    return span.first < span.last ? placed.contains(span)
-                                  : span.first == span.last && Range{0, value_count}.contains(span);
+    // Without these hints g++ takes the routine for cold code, and spills in its loops.
+    if (TRINE_LIKELY(span.first <= span.last) && TRINE_LIKELY(placed.first <= span.first) &&
+        TRINE_LIKELY(span.last <= placed.last))
+      return true;
+    return span.first == span.last && Range{0, value_count}.contains(span);
   }
 
   // Reports a bad row. On the GPU it then returns a negative size.
   [[nodiscard]] TRINE_HD TRINE_INLINE Range checked_span(Index row) const {
     const Range result = span(row);
-    // Without these hints g++ takes the routine for cold code, and spills in its loops.
-    if (!TRINE_DEVICE_PASS && TRINE_LIKELY(result.first <= result.last) &&
-        TRINE_LIKELY(placed.first <= result.first) && TRINE_LIKELY(result.last <= placed.last))
-      return result;
     if (holds(result)) return result;
     offsets_guard.report(FaultKind::Offsets, row, value_count);
     return {0, -1};
