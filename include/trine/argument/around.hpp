@@ -122,7 +122,7 @@ class Window {
     requires(sizeof...(Offsets) == Rank)
   TRINE_HD TRINE_INLINE T operator()(Offsets... given) const {
     const Index offsets[] = {static_cast<Index>(given)...};
-    if constexpr (!TRINE_DEVICE_PASS && !detail::checked_build) {
+    if constexpr (!detail::checked_build) {
       if (centre_.interior) return read_interior(offsets, std::make_integer_sequence<int, Rank>{});
     }
     Index at[Rank];
@@ -149,7 +149,7 @@ class Window {
       : source_(std::addressof(source)), centre_(centre) {}
 
   // With no loop over the axes, which is slow at -O0, and which clang 20 unrolls too late to
-  // vectorise the loop around it. On the GPU this form takes more registers.
+  // vectorise the loop around it.
   template <int... Axis>
   [[nodiscard]] TRINE_HD TRINE_INLINE T
   read_interior(const Index (&offsets)[Rank], std::integer_sequence<int, Axis...> /*axes*/) const {
@@ -196,7 +196,7 @@ struct WindowCursor : CursorBase {
       TRINE_EACH_AXIS
       for (int axis = 0; axis < Rank; ++axis) at[axis] = source.origin[axis] + position.at[axis];
       at[0] = detail::lesser(at[0] + source.radius[0], source.extents[0] - 1);
-      visit(source.address(source.data, at));
+      visit(source.address(source.data, at), bytes_of<T>);
     }
   }
 

@@ -167,10 +167,11 @@ enum class AddressUse {
   Output,   // of its own element, which is only written
 };
 
-// Calls visit(address) for what it uses in that way, so that a loop can prefetch and align.
+// Calls visit(address, step) for what it uses in that way, so that a loop can prefetch and align.
+// The step is in bytes, to the next element of the line.
 template <class C>
 concept AddressCursor =
-    requires(const C& cursor, const ProbePosition& position, void (*visit)(const void*)) {
+    requires(const C& cursor, const ProbePosition& position, void (*visit)(const void*, Index)) {
       cursor.template visit_address<AddressUse::Input>(position, visit);
     };
 

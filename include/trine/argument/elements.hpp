@@ -141,9 +141,8 @@ struct ElementCursor : CursorBase {
   TRINE_HD TRINE_INLINE void visit_address(const AnyPosition auto& position,
                                            const Visit& visit) const {
     constexpr AddressUse own = intent == Intent::Write ? AddressUse::Output : AddressUse::Input;
-    if constexpr (copied && use == own) {
-      if (!Strided || position.unit_strides) visit(address(position));
-    }
+    if constexpr (copied && use == own)
+      visit(address(position), position.unit_strides ? bytes_of<T> : line_stride());
   }
 };
 

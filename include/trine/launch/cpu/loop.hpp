@@ -91,9 +91,10 @@ TRINE_LOOP_STEP void run_strip(const Body& body, Position<Body::rank> position, 
 template <class Body>
 TRINE_INLINE Index count_before_boundary(const Body& body, const Position<Body::rank>& position) {
   Index count = 0;
-  body.cursors.template visit_address<AddressUse::Output>(position, [&](const auto* first) {
-    count = detail::bytes_to_cache_line(first) / bytes_of<decltype(*first)>;
-  });
+  body.cursors.template visit_address<AddressUse::Output>(
+      position, [&](const auto* first, Index step) {
+        if (step == bytes_of<decltype(*first)>) count = detail::bytes_to_cache_line(first) / step;
+      });
   return count;
 }
 
@@ -260,9 +261,7 @@ TRINE_NOINLINE void sweep(const Body& body, Range positions,
                           typename Body::Value* values = nullptr) {
   constexpr bool stores_compounds =
       StripPlan<Body>::Cursors::pattern.stores_compounds || is_compound<typename Body::Value>;
-  constexpr Index most_cached = cpu_tuning::most_cached_bytes / bytes_of<typename Body::Item>;
-  [[maybe_unused]] const bool prefetches =
-      body.domain.positions.size() > most_cached && plain_loops_need_hints();
+  [[maybe_unused]] const bool prefetches = detail::gains_from_hints(body);
   detail::vectorised<stores_compounds ? SafeLoops::None : SafeLoops::DoWhile, Body::targets>([&] {
     if constexpr (sizeof(Body) <= cpu_tuning::most_copied_bytes) {
       Body local = body;
@@ -286,6 +285,7 @@ template <class Body>
 TRINE_NOINLINE void run_band(const Body& body, const Position<Body::rank>& first, Index count) {
   constexpr int last_axis = Body::rank - 1;
   constexpr Index columns = cpu_tuning::tile_columns;
+  const bool prefetches = detail::gains_from_hints(body);
   detail::vectorised<SafeLoops::None, Body::targets>([&] {
     const std::conditional_t<sizeof(Body) <= cpu_tuning::most_copied_bytes, Body, const Body&>
         local = body;
@@ -294,6 +294,7 @@ TRINE_NOINLINE void run_band(const Body& body, const Position<Body::rank>& first
     Index column = 0;
     for (; width - column >= columns; column += columns) {
       for (auto line = first; line.at[last_axis - 1] < end; ++line.at[last_axis - 1]) {
+        if (prefetches) detail::prefetch_later_line(local, line, column + columns - 1);
         for (Index k = 0; k < columns; ++k)
           detail::run_element(local, line, column + k, nullptr, 0);
       }

@@ -28,6 +28,12 @@ TRINE_INLINE Index bytes_to_cache_line(const void* address) {
 // Whether hints speed up a plain loop over main memory. They do on a Xeon, and slow an EPYC down.
 bool plain_loops_need_hints();
 
+template <class Body>
+TRINE_INLINE bool gains_from_hints(const Body& body) {
+  constexpr Index most_cached = cpu_tuning::most_cached_bytes / Index{sizeof(typename Body::Item)};
+  return body.domain.positions.size() > most_cached && plain_loops_need_hints();
+}
+
 // Asks for the line that lies `distance` bytes beyond an address.
 template <Cache To = Cache::First>
 TRINE_INLINE void prefetch([[maybe_unused]] const void* address,
@@ -52,12 +58,29 @@ TRINE_INLINE void prefetch_after(const T* values, Index count,
     detail::prefetch<To>(values, distance + byte);
 }
 
-// Asks for what lies `distance` bytes beyond `count` elements of each array.
+// Asks for what lies `distance` bytes beyond `count` elements of each array, unless they run
+// backwards or skip cache lines.
 template <class Body>
 TRINE_INLINE void prefetch_streams(const Body& body, const Position<Body::rank>& position,
                                    Index count, Index distance) {
-  const auto ask = [=](const auto* first) { detail::prefetch_after(first, count, distance); };
+  const auto ask = [=](const auto* first, Index step) {
+    if (step <= greater(Index{sizeof(*first)}, cache_line_bytes))
+      detail::prefetch_after(reinterpret_cast<const std::byte*>(first), count * step, distance);
+  };
   body.cursors.template visit_address<AddressUse::Leading>(position, ask);
+  body.cursors.template visit_address<AddressUse::Input>(position, ask);
+  body.cursors.template visit_address<AddressUse::Output>(position, ask);
+}
+
+// For a tile: asks for a column's element some lines on, in each array that runs along the lines.
+template <class Body>
+TRINE_INLINE void prefetch_later_line(const Body& body, Position<Body::rank> position,
+                                      Index column) {
+  position.at[Body::rank - 2] += cpu_tuning::tile_prefetch_lines;
+  position.at[Body::rank - 1] = column;
+  const auto ask = [](const auto* element, Index step) {
+    if (step == Index{sizeof(*element)}) detail::prefetch<Cache::Second>(element);
+  };
   body.cursors.template visit_address<AddressUse::Input>(position, ask);
   body.cursors.template visit_address<AddressUse::Output>(position, ask);
 }

@@ -54,6 +54,8 @@ constexpr Index stretch_length(std::size_t item_bytes) { return item_bytes < 4 ?
 // fall in one set of the first-level cache, so there are no more than a set holds.
 inline constexpr Index tile_lines = 256;
 inline constexpr Index tile_columns = 8;
+// The hardware's prefetcher does not follow a tile down its lines.
+inline constexpr Index tile_prefetch_lines = 16;
 // A smaller plane does not repay the start of a tile.
 inline constexpr Index least_tiled_plane = 64;
 

@@ -131,9 +131,10 @@ template <int Axis, class Body>
 __device__ __forceinline__ void prefetch_lines(const Body& body, Position<Body::rank> position,
                                                int count) {
   position.at[Axis] += threadIdx.x & (count - 1);
-  body.cursors.template visit_address<AddressUse::Leading>(position, [](const void* address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-  });
+  body.cursors.template visit_address<AddressUse::Leading>(
+      position, [](const void* address, Index /*step*/) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+      });
 }
 
 // The piece as planes of lines of columns, and how many tiles cover each plane. Lines are counted
