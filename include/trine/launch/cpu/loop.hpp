@@ -144,8 +144,8 @@ TRINE_INLINE void run_stretches(const Body& body, Position<Body::rank> line, Ran
     Index last = columns.last;
     if (StripPlan<Body>::Cursors::pattern.streams > 0 && body.domain.prefetches) {
       line.at[Body::rank - 1] = j;
-      detail::prefetch_streams(body, line, length, cpu_tuning::prefetch_bytes);
       last = lesser(last, j + length);
+      detail::prefetch_streams(body, line, last - j, cpu_tuning::prefetch_bytes);
     }
     do {
       detail::run_element(body, line, j, values, shift);
