@@ -29,6 +29,8 @@ TRINE_AVX2 void pack_words(const Marks& marks, const std::byte* from, std::byte*
     // Each bit stands for two words.
     if constexpr (bytes == 8)
       mask = 3 * ((mask & 1) + 2 * (mask & 2) + 4 * (mask & 4) + 8 * (mask & 8));
+    prefetch(from + position * bytes, cpu_tuning::prefetch_bytes);
+    prefetch(to + rank * bytes, cpu_tuning::prefetch_bytes);
     const __m256i all =
         _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + position * bytes));
     _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + rank * bytes),
