@@ -343,6 +343,27 @@ TEST_MODES("a large transposing copy moves every element") {
   CHECK(trine::Array(trine::transposed(array)).to_vector() == expected);
 }
 
+// Later calls know their cost, and are cut into other tasks. The last shape outgrows the caches.
+TEST_MODES("threads that share tiles run each element once") {
+  constexpr Cell calls = 3;
+  constexpr Index shapes[][2] = {{2, 70'001}, {301, 97}, {70'001, 9}, {2053, 2111}};
+  for (const auto& shape : shapes) {
+    const Index rows = shape[0];
+    const Index columns = shape[1];
+    CAPTURE(rows);
+    const Cells x = support::random_vector(rows * columns, Cell{0}, ~Cell{0});
+    Cells expected(x.size());
+    for (Index i = 0; i < std::ssize(x); ++i)
+      expected[i] = calls * x[i % columns * rows + i / columns];
+    Cells y(x.size());
+    const auto total = trine::shaped(y, rows, columns);
+    const auto across = trine::transposed(trine::shaped(x, columns, rows));
+    for (Cell call = 0; call < calls; ++call)
+      trine::transform(mode, trine::Plus{}, total, across, out(total));
+    CHECK(y == expected);
+  }
+}
+
 TEST_MODES("many short lines run each element once") {
   constexpr Index rows = 20'011;
   for (const Index columns : {1, 2, 3, 7, 8, 11}) {

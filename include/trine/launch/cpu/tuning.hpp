@@ -56,6 +56,8 @@ inline constexpr Index tile_lines = 256;
 inline constexpr Index tile_columns = 8;
 // The hardware's prefetcher does not follow a tile down its lines.
 inline constexpr Index tile_prefetch_lines = 16;
+// Bands get smaller before a thread has fewer of them than this.
+inline constexpr Index least_bands = 4;
 // A smaller plane does not repay the start of a tile.
 inline constexpr Index least_tiled_plane = 64;
 

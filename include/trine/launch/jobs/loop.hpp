@@ -3,7 +3,7 @@
 
 #include <trine/core/config.hpp>
 #include <trine/launch/call.hpp>
-#include <trine/launch/cpu/loop.hpp>
+#include <trine/launch/cpu/for_each.hpp>
 #include <trine/launch/gpu/entry_points.hpp>
 
 namespace trine::detail {
