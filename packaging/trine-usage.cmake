@@ -5,7 +5,8 @@ function(_trine_set_usage target include_folder host_flags nvcc_flags)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     list(APPEND nvcc_flags --std=c++20)
   else()
-    list(APPEND features cuda_std_20)
+    # CMake refuses this feature in a directory without CUDA, if another directory enables CUDA.
+    list(APPEND features "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_20>")
   endif()
   set_target_properties(${target} PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${include_folder}"

@@ -34,6 +34,7 @@ PACKAGES = {
     "cuda-13.2": f"{NVCC} cuda-version=13.2",
     "old-libraries": "fmt=9.0 tbb-devel=2021.5",
     "new-libraries": "fmt=12 tbb-devel=2022",
+    "cmake": "cmake=4",
     "mpich": "mpich",
     "openmpi": "openmpi",
 }
@@ -148,6 +149,16 @@ def link_with_machine_library(name: str) -> str:
     return outcome(f"{name} links with the library that the machine's compiler built", passed)
 
 
+def configure_with_newest_cmake() -> str:
+    """From 3.25.2 on, CMake learns of C++20 for CUDA in another way. The parent enables CUDA after Trine."""
+    variables = os.environ | {"PATH": os.environ["PATH"] + os.pathsep + "/usr/local/cuda/bin"}
+    with tempfile.TemporaryDirectory() as build:
+        command = [str(install("cmake") / "bin/cmake"), "-GNinja", "-S", str(SOURCE / "test/package/programs")]
+        command += ["-B", build, f"-DTRINE_FOLDER={SOURCE}"]
+        status = subprocess.run(command, env=variables, stdout=subprocess.DEVNULL, check=False).returncode
+    return outcome("CMake 4 configures a project with Trine as a subdirectory", status == 0)
+
+
 def level_digests(level: Path, data: Path, variables: dict[str, str]) -> Iterator[str]:
     """Of the summary and the file that `level` makes, in each mode and vector target that can run."""
     targets = [("single-cpu", target) for target in ("baseline", "avx2", "avx512")]
@@ -196,6 +207,7 @@ def main() -> None:
     lines = [line for name in names for line in build_and_test(name, options.quick)]
     if not options.quick:
         lines += [link_with_machine_library(name) for name in names if TOOLCHAINS[name].compiler]
+    lines.append(configure_with_newest_cmake())
     any_bits = BUILDS / "random.f32"
     any_bits.write_bytes(random.Random(1).randbytes(400_004))
     lines += [compare_levels(names, options.reference, data) for data in [any_bits, *options.data]]
