@@ -3,7 +3,11 @@ eigen_dep = dependency('eigen3', required: false, include_type: 'system')
 eigen_flags = eigen_dep.found() ? ['-isystem', eigen_dep.get_variable('prefix') / 'include/eigen3'] : []
 
 tests += [
-  {'name': 'data_layouts', 'sources': files('layouts.cpp'), 'host_sources': files('refusals.cpp')},
+  {
+    'name': 'data_layouts',
+    'sources': files('layouts.cpp', 'common_layouts.cpp'),
+    'host_sources': files('refusals.cpp'),
+  },
   {'name': 'data_types', 'sources': files('types.cpp'), 'cpu_targets': false},
   {
     'name': 'data_dlpack',
